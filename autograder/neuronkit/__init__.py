@@ -1,0 +1,1 @@
+"""Auto-graded exercises with fair marks and feedback that names the mistake."""

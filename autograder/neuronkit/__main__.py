@@ -1,0 +1,3 @@
+from neuronkit.cli import main
+
+main()

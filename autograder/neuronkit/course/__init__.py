@@ -1,0 +1,1 @@
+"""A course folder: its config, and the assignments that it holds."""

@@ -1,0 +1,83 @@
+"""The annotated source of an assignment: `# %%` cells of handout text, model solution and questions."""
+
+import ast
+import re
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from neuronkit.course.assignment import Cell, Question
+from neuronkit.course.validation import Document, InvalidYamlError, Strict
+from neuronkit.errors import AuthorError
+
+BEGIN_SOLUTION, END_SOLUTION = "# BEGIN SOLUTION", "# END SOLUTION"
+DEMO_GUARD = 'if __name__ == "__main__":'
+_CELL = re.compile(r"^# %%(.*)\n((?:(?!# %%).*\n)*)", re.MULTILINE)
+
+
+class _QuestionHeader(Strict):
+    title: str
+    ask: str
+    kind: Literal["number", "choice", "written", "computed"] | None = None
+    exercise: str = "questions"
+    share: float = Field(1, gt=0)
+    options: dict[str, str] = Field(default_factory=dict)
+    wrong: dict[str, str] = Field(default_factory=dict)
+    within: float = Field(0, ge=0)
+    rubric: str = ""
+
+
+def read_source(path: Path) -> tuple[tuple[Cell, ...], tuple[Question, ...]]:
+    if not path.is_file():
+        raise AuthorError(f"{path} is missing.")
+    text = path.read_text("utf-8-sig") + "\n"
+    cells, questions = [], []
+    for match in _CELL.finditer(text):
+        marker, body, line = match[1].strip(), match[2], text.count("\n", 0, match.start()) + 2
+        try:
+            if marker == "[markdown]":
+                cells.append(Cell("markdown", _uncommented(body).strip()))
+            elif marker == "question":
+                cell, question = _question(body, path, line)
+                cells.append(cell)
+                questions.append(question)
+            else:
+                cells.append(_code_cell(body, f"{path}, line {line}"))
+        except SyntaxError as error:
+            raise AuthorError(f"{path}, line {line + (error.lineno or 1) - 1}: {error.msg}.") from None
+        except InvalidYamlError as error:
+            raise AuthorError(str(error)) from None
+    return tuple(cells), tuple(questions)
+
+
+def _uncommented(text: str) -> str:
+    return re.sub(r"^# ?", "", text, flags=re.MULTILINE)
+
+
+def _code_cell(body: str, place: str) -> Cell:
+    statements = ast.parse(body).body
+    if BEGIN_SOLUTION not in body and END_SOLUTION not in body:
+        return Cell("demo" if body.lstrip().startswith(DEMO_GUARD) else "code", body.strip())
+    markers = re.findall(f"^ *({BEGIN_SOLUTION}|{END_SOLUTION})$", body, flags=re.MULTILINE)
+    functions = [node.name for node in statements if isinstance(node, ast.FunctionDef)]
+    if markers != [BEGIN_SOLUTION, END_SOLUTION] or len(functions) != 1:
+        raise AuthorError(f"{place}: an exercise cell holds one function, one `{BEGIN_SOLUTION}` and one `{END_SOLUTION}`.")
+    return Cell("exercise", body.strip(), functions[0])
+
+
+def _question(body: str, path: Path, line: int) -> tuple[Cell, Question]:
+    match ast.parse(body).body:
+        case [ast.Assign(targets=[ast.Name(id=name)], value=value) as assignment]:
+            lines = body.splitlines(keepends=True)
+        case _:
+            raise AuthorError(f"{path}, line {line}: a question cell ends with one assignment, `name = answer`.")
+    document = Document(_uncommented("".join(lines[: assignment.lineno - 1])), str(path), line)
+    header = document.validate(_QuestionHeader)
+    kind = header.kind or ("choice" if header.options else "written" if header.rubric else "number")
+    literal = str(value.value) if isinstance(value, ast.Constant) else ""
+    if kind == "choice" and set(header.options) != set(header.wrong) ^ set(re.findall("[A-Z]", literal)):
+        message = "each option is a capital letter that is either in the answer or explained under `wrong`."
+        raise AuthorError(document.explain(("options",), message))
+    fields = header.model_dump() | {"kind": kind, "model_text": literal if kind == "written" else ""}
+    return Cell("question", "".join(lines[assignment.lineno - 1 :]).strip(), name), Question(name=name, **fields)

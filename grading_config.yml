@@ -1,0 +1,38 @@
+# Every key is explained in docs/config.md. Keep this file from students: it holds the seed.
+format: 1
+
+# The hidden suites draw their inputs from this number.
+seed: 738104629551
+
+# Used when a command is given no --assignment.
+default_assignment: single-neuron
+
+# What graded code may use besides the standard library. An unused import never costs anything.
+allowed_imports: [numpy, matplotlib, tqdm]
+
+limits:
+  cpu_seconds: 5   # for one call of a student's function; waiting for a busy machine does not count
+  memory_mb: 384   # on top of Python and NumPy themselves
+  file_mb: 16      # for all that a submission writes to its scratch folder
+
+# What students see.
+feedback:
+  show: everything   # or: score
+  hints: true
+  examples: true
+
+assignments:
+  single-neuron:
+    points:
+      sigmoid: 12
+      forward: 8
+      bce_loss: 12
+      gradients: 15
+      check_grad: 12
+      train_neuron: 18
+      relu_gradients: 8
+      questions: 15
+    # Answers in the student's own words go to a TA. Points given here add to the maximum.
+    written_points:
+      q1_in_words: 0
+      q2_in_words: 0
