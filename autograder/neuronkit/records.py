@@ -34,6 +34,7 @@ class Submission:
     status: Status | None = None
     message: str = ""
     origin: str = ""  # where in the download it was found
+    candidates: tuple[str, ...] = ()  # when ambiguous: the files or the students that staff must choose between
     submitted_at: datetime | None = None  # from the LMS; naive when the LMS gives no zone
     marked_late: bool = False
     lms: dict[str, str] = field(default_factory=dict)  # what is needed to hand feedback back
