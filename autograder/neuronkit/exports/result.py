@@ -1,0 +1,29 @@
+"""What an export is asked for, and what it gives back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
+
+
+@dataclass(frozen=True)
+class Options:
+    column: str | None = None  # the grade column of the roster, when the assignment's name does not find it
+    out_of: float | None = None  # that column's maximum, when the roster does not state it
+    zero_missing: bool = False
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    student: str
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Exported:
+    content: bytes
+    filename: str  # a suggestion
+    count: int  # of the students in the file
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,140 @@
+"""Who is in the class, from an LMS's gradebook export or a simple table of ids and names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from neuronkit.errors import UserError
+from neuronkit.intake.table import Row, Table, label, read_table
+
+Kind = Literal["canvas", "moodle-worksheet", "moodle", "blackboard", "brightspace", "plain"]
+
+# The labels of the columns that hold each kind of key, best first.
+_KEY_LABELS = {
+    "id": ("studentid", "id", "userid"),
+    "number": (
+        *("sisuserid", "orgdefinedid", "idnumber", "sid", "studentnumber", "studentno", "sisid", "matriculationnumber"),
+        *("matrikelnummer", "idnummer", "numérodidentification", "númerodeid", "rosteridentifier", "identifier"),
+    ),
+    "username": ("sisloginid", "username", "login", "loginid", "netid", "user", "anmeldename"),
+    "email": (
+        *("emailaddress", "email", "mail", "studentemail"),
+        *("emailadresse", "adressedecourriel", "direccióndecorreo"),
+    ),
+    "github": ("githubusername", "github"),
+}
+_FULL_NAME = ("fullname", "name", "studentname", "student", "displayname", "vollständigername", "nomcomplet")
+_FIRST_NAME = ("firstname", "givenname", "first", "forename", "vorname", "prénom", "nombre")
+_LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nomdefamille", "nom", "apellidos")
+# A worksheet's headers are translated, so it is known by its first column: "Participant 7731", in any language.
+_WORKSHEET_FIRST = ("identifier", "id", "identifiant", "identificador", "identificativo", "kennung")
+_PARTICIPANT = re.compile(r"[^\d]*[^\W\d][ .]?(\d+)")
+_ANY_KEY = {each for labels in _KEY_LABELS.values() for each in labels} | {*_WORKSHEET_FIRST, "student"}
+# Which key is a person's id here: the one that the same system's download carries, where it has one.
+_ID_ORDER: dict[Kind, tuple[str, ...]] = {
+    "canvas": ("canvas",),
+    "moodle-worksheet": ("participant",),
+    "moodle": ("number", "username", "email", "id"),
+    "blackboard": ("username",),
+    "brightspace": ("number", "username"),
+    "plain": ("id", "number", "username", "email", "github"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    id: str
+    name: str
+    keys: dict[str, str]  # by kind: canvas, participant, id, number, username, email, github
+    row: Row
+
+
+@dataclass(frozen=True)
+class Roster:
+    kind: Kind
+    table: Table
+    people: tuple[Person, ...]
+
+
+def read_roster(filename: str, content: bytes) -> Roster:
+    expected = "a column of student ids, such as `id`, `student_id`, `username` or `email`"
+    table = read_table(filename, content, lambda labels: not _ANY_KEY.isdisjoint(labels), expected)
+    kind = _kind(table)
+    people: dict[str, Person] = {}
+    for person in _people(table, kind):
+        earlier = people.setdefault(person.id, person)
+        if (earlier.name, earlier.keys) != (person.name, person.keys):
+            raise UserError(
+                f"{filename}: lines {earlier.row.line} and {person.row.line} give the id `{person.id}` to two people."
+            )
+    if not people:
+        raise UserError(f"{filename} lists no students.")
+    return Roster(kind, table, tuple(people.values()))
+
+
+def _kind(table: Table) -> Kind:
+    labels = set(table.labels)
+    if {"id", "section"} <= labels and ("student" in labels or table.labels[:3] == ["lastname", "firstname", "id"]):
+        return "canvas"
+    if "endoflineindicator" in labels or "orgdefinedid" in labels:
+        return "brightspace"
+    if _is_worksheet(table):
+        return "moodle-worksheet"
+    if "username" in labels and (
+        labels & {"lastaccess", "availability"} or any(re.search(r"\|\s*\d+\s*$", cell) for cell in table.header)
+    ):
+        return "blackboard"
+    if labels & {"lastdownloadedfromthiscourse", "idnummer"} or {"idnumber", "emailaddress"} <= labels:
+        return "moodle"
+    return "plain"
+
+
+def _is_worksheet(table: Table) -> bool:
+    if {"identifier", "grade"} <= set(table.labels) and table.column("maximumgrade", "lastmodifiedgrade", "scale"):
+        return True
+    bracketed = sum(cell.strip().endswith(")") for cell in table.header)  # the two "Last modified (...)" columns
+    numbered = all(_PARTICIPANT.fullmatch(row.text(0)) for row in table.rows)
+    return table.labels[0] in _WORKSHEET_FIRST and bracketed >= 2 and len(table.header) >= 7 and numbered
+
+
+def _key_columns(table: Table, kind: Kind) -> dict[str, int | None]:
+    columns = {key: table.column(*labels) for key, labels in _KEY_LABELS.items()}
+    if kind == "canvas":
+        return columns | {"id": None, "canvas": table.column("id")}
+    if kind == "moodle-worksheet":
+        participant = table.column("identifier") or 0
+        return {key: column for key, column in columns.items() if column != participant} | {"participant": participant}
+    if kind == "blackboard":
+        return columns | {"id": None, "number": table.column("studentid")}
+    if all(column is None for column in columns.values()):
+        return {"id": table.column("student", *_WORKSHEET_FIRST)}
+    return columns
+
+
+def _people(table: Table, kind: Kind) -> Iterator[Person]:
+    columns = _key_columns(table, kind)
+    full, first, last = (table.column(*labels) for labels in (_FULL_NAME, _FIRST_NAME, _LAST_NAME))
+    if kind == "moodle-worksheet" and full is None and table.column("identifier") is None:
+        full = 1
+    for row in table.rows:
+        keys = {key: value for key, column in columns.items() if (value := _key(key, row.text(column), kind))}
+        name = row.text(full) or f"{row.text(first)} {row.text(last)}".strip()
+        student = next((keys[key] for key in _ID_ORDER[kind] if key in keys), "")
+        if student:
+            yield Person(student, name, keys, row)
+        elif not _is_furniture(row, kind, name, keys):
+            raise UserError(f"{table.filename}, line {row.line}: {name or 'this row'} has no id.")
+
+
+def _key(key: str, cell: str, kind: Kind) -> str:
+    if key == "participant":
+        return found[1] if (found := re.search(r"(\d+)$", cell)) else ""
+    if kind == "brightspace":
+        return cell.removeprefix("#")
+    return found[1] if (found := re.fullmatch(r'="(.*)"', cell)) else cell  # how spreadsheets are told to keep zeros
+
+
+def _is_furniture(row: Row, kind: Kind, name: str, keys: dict[str, str]) -> bool:
+    """Whether a row without an id is part of the layout, such as Canvas's points row or Brightspace's demo student."""
+    return not keys and (kind in ("canvas", "brightspace") or not name or label(row.cells[0]) == "total")
