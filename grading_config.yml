@@ -36,3 +36,13 @@ assignments:
     written_points:
       q1_in_words: 0
       q2_in_words: 0
+    # Without this block, nobody is penalised for lateness.
+    # late:
+    #   due: 2027-03-14 23:59
+    #   time_zone: America/New_York   # also the zone of LMS times that name none
+    #   grace_minutes: 15
+    #   percent_per_day: 10           # of the maximum, for each day begun
+    #   max_percent: 50
+    #   extensions:
+    #     "0052": 2027-03-17 23:59    # or: 3 days
+    #   extensions_file: extensions.csv

@@ -169,6 +169,7 @@ class Mark:
     max: float
     machine: float | None = None  # before any override or adjustment
     comments: tuple[str, ...] = ()  # from staff, for the student
+    overridden: bool = False  # staff set this student's score by hand
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,8 @@ class Standing:
     pending: tuple[str, ...] = ()  # written answers that carry points and are not marked yet
     comments: tuple[str, ...] = ()
     lms: dict[str, str] = field(default_factory=dict)
+    stale: bool = False  # judged before the suites or the config changed; the next `grade` judges it again
+    flagged: tuple[str, ...] = ()  # items whose override or comment was made on other work, or another maximum
 
     @property
     def status(self) -> Status:

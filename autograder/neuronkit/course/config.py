@@ -1,10 +1,13 @@
 """What `grading_config.yml` may hold."""
 
+from datetime import datetime
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
-from neuronkit.course.validation import Strict
+from neuronkit.course.dates import DateOrder, read_deadline, read_extension
+from neuronkit.course.validation import Strict, suggestion
 
 CONFIG_NAME = "grading_config.yml"
 Points = Annotated[float, Field(ge=0, le=10_000)]
@@ -23,9 +26,47 @@ class FeedbackSettings(Strict):
     examples: bool = True
 
 
+def _time_zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (KeyError, ValueError, OSError):
+        from zoneinfo import available_timezones
+
+        known = {zone.lower(): zone for zone in available_timezones()}
+        if zone := known.get(str(name).lower().replace(" ", "_")):
+            return ZoneInfo(zone)
+        hint = suggestion(str(name), known)
+        raise ValueError(f"`{name}` is not a time zone.{hint} Use a name such as America/New_York") from None
+
+
+def _deadline(text: object, info: ValidationInfo) -> datetime:
+    # A missing or wrong zone has its own message; UTC only lets the date be checked as well.
+    zone, order = info.data.get("time_zone", ZoneInfo("UTC")), info.data.get("date_order")
+    if due := info.data.get("due"):
+        return read_extension(str(text), due, zone, order)
+    return read_deadline(str(text), zone, order)
+
+
+Deadline = Annotated[datetime, BeforeValidator(_deadline)]
+Percent = Annotated[float, BeforeValidator(lambda text: str(text).removesuffix("%").strip()), Field(ge=0, le=100)]
+
+
+class LateSettings(Strict):
+    # Dates are read with the fields above them, so the order matters.
+    time_zone: Annotated[ZoneInfo, BeforeValidator(_time_zone)]
+    date_order: DateOrder | None = None
+    due: Deadline
+    grace_minutes: float = Field(0, ge=0, le=100_000)
+    percent_per_day: Percent
+    max_percent: Percent = 100
+    extensions: dict[str, Deadline] = Field(default_factory=dict)
+    extensions_file: str = ""
+
+
 class AssignmentSettings(Strict):
     points: dict[str, Points]
     written_points: dict[str, Points] = Field(default_factory=dict)
+    late: LateSettings | None = None
 
 
 class Config(Strict):

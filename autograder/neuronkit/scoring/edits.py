@@ -1,0 +1,131 @@
+"""What staff decided, as a log that only grows, and what it means for each student."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from neuronkit.records import ExerciseResult, Judgement
+from neuronkit.scoring.standing import NO_STAFF, Staff
+
+Kind = Literal["override", "comment", "extension", "group", "answer", "settle", "dismiss"]
+Key = tuple[Kind, str, str]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One decision. A later one with the same key replaces it, and undoing that one brings it back.
+
+    kind       subject             item             points           text
+    override   student             exercise         the score
+    comment    student             exercise or ""                    for the student
+    extension  student                                               the deadline, in ISO form
+    group      see `group_keys`    exercise         added to each    for the students
+    answer     see `answer_key`    question         the score        for the students
+    settle     origin of a file                                      the student
+    dismiss    a matter's key
+    """
+
+    kind: Kind
+    subject: str
+    item: str = ""
+    points: float | None = None
+    text: str = ""
+    reason: str = ""  # for staff only
+    out_of: float | None = None  # the item's maximum at the time
+    seen: dict[str, str] = field(default_factory=dict)  # the digest of each student's work at the time
+    left_out: tuple[str, ...] = ()  # of a group
+    who: str = ""
+    at: datetime | None = None
+    id: int = 0
+    undoes: int = 0  # if set, this entry does nothing but cancel that one
+
+    @property
+    def key(self) -> Key:
+        return (self.kind, self.subject, self.item)
+
+
+def group_keys(result: ExerciseResult) -> tuple[str, ...]:
+    """The groups that a result belongs to: one for each diagnosis, or else the one that behaves alike."""
+    if result.diagnoses:
+        return tuple(f"diagnosis:{diagnosis.id}" for diagnosis in result.diagnoses)
+    if result.passed:
+        return ()
+    failed = [check.id for check in result.checks if not check.passed]
+    return (f"behaviour:{_digest(repr((result.trouble, result.behaviour or (result.problem, failed))))}",)
+
+
+def answer_key(text: str) -> str:
+    """Equal for answers that differ only in spacing, letter case or a final full stop."""
+    return _digest(" ".join(text.casefold().split()).rstrip("."))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:20]
+
+
+class Ledger:
+    def __init__(self, history: Iterable[Edit]) -> None:
+        self.history = tuple(history)
+        self.undone = {edit.undoes for edit in self.history}
+        self.current = {edit.key: edit for edit in self.history if not edit.undoes and edit.id not in self.undone}
+        self._latest = {edit.key: edit.id for edit in self.history}
+        self._personal: dict[str, list[Edit]] = defaultdict(list)
+        self._once_in: dict[tuple[str, str], list[Edit]] = defaultdict(list)
+        for edit in self.of_kind("override", "comment"):
+            self._personal[edit.subject].append(edit)
+        for edit in self.of_kind("group"):
+            for student in edit.seen:
+                self._once_in[student, edit.item].append(edit)
+        self._grouped = {edit.item for edit in self.of_kind("group")}
+
+    def of_kind(self, *kinds: Kind) -> list[Edit]:
+        return [edit for edit in self.current.values() if edit.kind in kinds]
+
+    def version(self, key: Key) -> int:
+        """Moves with every edit or undo of that key, so that a form can tell when it is out of date."""
+        return self._latest.get(key, 0)
+
+    def personal(self, student: str) -> list[Edit]:
+        """The overrides and comments in force. An edit with neither points nor text only clears an earlier one."""
+        return [edit for edit in self._personal.get(student, ()) if edit.points is not None or edit.text]
+
+    def shared(self, student: str, judgement: Judgement, digest: str) -> Iterator[Edit]:
+        """The group edits and the marks for written answers that reach this student."""
+        for item, result in judgement.exercises.items():
+            if item in self._grouped and not result.passed:
+                keys: list[Key] = [("group", key, item) for key in group_keys(result)]
+                edits = [self.current[key] for key in keys if key in self.current]
+                # New suites can regroup the same work. What it was given stays until its new group gets an answer.
+                edits = edits or [e for e in self._once_in.get((student, item), ()) if e.seen[student] == digest]
+                yield from (edit for edit in edits if student not in edit.left_out)
+        for item, text in judgement.written.items():
+            if edit := self.current.get(("answer", answer_key(text), item)):
+                yield edit
+
+    def staff(self, student: str, judgement: Judgement, digest: str, maxima: Mapping[str, float]) -> Staff:
+        if not self.current:
+            return NO_STAFF
+        personal = self.personal(student)
+        flagged = (edit.item for edit in personal if is_outdated(edit, digest, maxima))
+        staff = Staff(flagged=tuple(dict.fromkeys(flagged)))
+        for edit in (*self.shared(student, judgement, digest), *personal):
+            if edit.text:
+                staff.comments[edit.item] = (*staff.comments.get(edit.item, ()), edit.text)
+            if edit.points is None:
+                continue
+            if edit.kind == "override":
+                staff.overrides[edit.item] = edit.points
+            elif edit.kind == "group":
+                staff.adjustments[edit.item] = staff.adjustments.get(edit.item, 0.0) + edit.points
+            elif edit.out_of:
+                staff.answers[edit.item] = edit.points / edit.out_of
+        return staff
+
+
+def is_outdated(edit: Edit, digest: str, maxima: Mapping[str, float]) -> bool:
+    """Whether the work, or the maximum, has changed beneath an override or a comment."""
+    rescaled = edit.kind == "override" and edit.out_of != maxima.get(edit.item)
+    return rescaled or edit.seen.get(edit.subject, "") != digest
