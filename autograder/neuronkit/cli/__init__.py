@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from neuronkit.cli import edits, grade
+from neuronkit.cli.options import printable
 from neuronkit.errors import KitError
 
 app = typer.Typer(
@@ -13,10 +15,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(grade.grade)
+app.command()(edits.override)
+app.command()(edits.comment)
+app.command()(edits.extension)
+app.command()(edits.settle)
+app.command()(edits.history)
+app.command()(edits.undo)
 
 
 def main() -> None:
     try:
         app()
     except (KitError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(error)}")

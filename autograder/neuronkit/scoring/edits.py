@@ -46,6 +46,13 @@ class Edit:
     def key(self) -> Key:
         return (self.kind, self.subject, self.item)
 
+    @property
+    def student(self) -> str:
+        """The one student that it is about, if there is one."""
+        if self.kind == "settle":
+            return self.text
+        return self.subject if self.kind in ("override", "comment", "extension") else ""
+
 
 def group_keys(result: ExerciseResult) -> tuple[str, ...]:
     """The groups that a result belongs to: one for each diagnosis, or else the one that behaves alike."""

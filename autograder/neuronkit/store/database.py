@@ -80,6 +80,9 @@ class Store:
         with self._access():
             return self._db.execute(sql, values).fetchall()
 
+    def assignments(self) -> list[str]:
+        return [name for (name,) in self.rows("SELECT assignment FROM counted UNION SELECT assignment FROM rosters")]
+
     @property
     def revision(self) -> int:
         """Moves whenever the record does, whichever process changed it."""

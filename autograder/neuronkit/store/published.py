@@ -21,10 +21,25 @@ class Published:
         )
         return {student: Entry(*rest) for student, *rest in rows}
 
-    def save(self, entries: dict[str, Entry]) -> None:
+    def entry(self, student: str) -> Entry | None:
+        query = "SELECT file, stamp, total FROM published WHERE assignment = ? AND student = ?"
+        return next((Entry(*row) for row in self._store.rows(query, self._assignment, student)), None)
+
+    def files(self) -> list[str]:
+        return [entry.file for entry in self.entries().values()]
+
+    def note_page(self, student: str, file: str, stamp: str) -> None:
+        query = (
+            "INSERT INTO published VALUES (?, ?, ?, ?, NULL) ON CONFLICT (assignment, student) DO UPDATE SET stamp = ?"
+        )
         with self._store.transaction(revises=False, sync=False):
-            for student, entry in entries.items():
-                self._store.rows("REPLACE INTO published VALUES (?, ?, ?, ?, ?)", self._assignment, student, *entry)
+            self._store.rows(query, self._assignment, student, file, stamp, stamp)
+
+    def note_totals(self, totals: dict[str, float]) -> None:
+        query = "UPDATE published SET total = ? WHERE assignment = ? AND student = ? AND total IS NOT ?"
+        with self._store.transaction(revises=False, sync=False):
+            for student, total in totals.items():
+                self._store.rows(query, total, self._assignment, student, total)
 
     def forget(self, student: str) -> None:
         with self._store.transaction(revises=False, sync=False):

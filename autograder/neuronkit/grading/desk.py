@@ -1,0 +1,131 @@
+"""What staff can do to the record. The command line and the review site both go through these checks."""
+
+import getpass
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from neuronkit.course.config import CONFIG_NAME
+from neuronkit.course.dates import read_extension
+from neuronkit.course.validation import suggestion
+from neuronkit.errors import UserError
+from neuronkit.grading.flow import take_in
+from neuronkit.grading.gradebook import Gradebook
+from neuronkit.grading.rows import Row
+from neuronkit.scoring.edits import Edit
+from neuronkit.scoring.standing import LATE_PENALTY, PLACES
+
+MAX_TEXT = 10_000  # characters in a comment or a reason
+
+
+def read_points(text: str, lowest: float, highest: float, item: str) -> float:
+    typed = text.strip().replace(",", ".").replace("−", "-")
+    if not re.fullmatch(r"[+-]?(\d{1,9}\.?\d*|\.\d+)", typed) or not lowest <= float(typed) <= highest:
+        raise UserError(f"The points for {item} must be a number from {lowest:g} to {highest:g}, not `{text}`.")
+    return round(float(typed), PLACES) + 0.0  # adding zero turns -0.0 into 0.0
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # an account with no name, as in some containers
+        return "staff"
+
+
+class Desk:
+    """Most methods only check and build an edit. `save` stores it."""
+
+    def __init__(self, book: Gradebook, who: str = "") -> None:
+        self.book, self._who = book, who or login_name()
+
+    def save(self, *edits: Edit, versions: list[int] | None = None) -> list[Edit]:
+        """With `versions`, nothing is saved if someone else has changed one of these meanwhile."""
+        if any(len(text) > MAX_TEXT for edit in edits for text in (edit.text, edit.reason)):
+            raise UserError(f"A comment or a reason may have at most {MAX_TEXT:,} characters.")
+        signed = [replace(edit, who=self._who) for edit in edits]
+        return self.book.journal.append(list(zip(signed, versions or [None] * len(edits), strict=True)))
+
+    def override(self, student: str, item: str, points: str | None, reason: str) -> Edit:
+        """With None for the points, the score goes back to what it would be without an override."""
+        row, maxima = self.book.row(student), self.book.maxima
+        self._check_item(item, [*maxima, LATE_PENALTY])
+        if points is not None and not reason.strip():
+            raise UserError("An override needs a reason.")
+        value = None if points is None else read_points(points, 0, maxima.get(item, row.standing.max), item)
+        seen = {student: row.attempt.digest}
+        return Edit("override", student, item, value, reason=reason.strip(), out_of=maxima.get(item), seen=seen)
+
+    def comment(self, student: str, item: str, text: str) -> Edit:
+        """It replaces the student's comment on that item. An empty one removes it."""
+        row = self.book.row(student)
+        self._check_item(item, ["", *self.book.maxima])
+        return Edit("comment", student, item, text=text.strip(), seen={student: row.attempt.digest})
+
+    def extension(self, student: str, until: str, reason: str) -> Edit:
+        """An empty `until` removes it."""
+        self.book.row(student)
+        if (policy := self.book.settings.late) is None:
+            raise UserError(f"{CONFIG_NAME} sets no due date for this assignment. Add a `late` block first.")
+        try:
+            deadline = read_extension(until, policy.due, policy.time_zone, policy.date_order) if until.strip() else None
+        except ValueError as error:
+            raise UserError(f"{error}.") from None
+        return Edit("extension", student, text=deadline.isoformat() if deadline else "", reason=reason.strip())
+
+    def undo(self, number: int) -> Edit:
+        ledger = self.book.journal.ledger()
+        edit = next((entry for entry in ledger.history if entry.id == number and not entry.undoes), None)
+        if edit is None:
+            raise UserError(f"The history has no edit {number} that can be undone.")
+        if number in ledger.undone:
+            raise UserError(f"Edit {number} has already been undone.")
+        if (later := ledger.current[edit.key]).id != number:
+            raise UserError(
+                f"Edit {number} has since been replaced by edit {later.id}, by {later.who}. Undo that first."
+            )
+        if edit.kind == "settle":
+            self._sources(edit.subject)
+        [saved] = self.save(Edit(*edit.key, undoes=number), versions=[ledger.version(edit.key)])
+        if edit.kind == "settle":
+            take_in(self.book, self._sources(edit.subject))
+        return saved
+
+    def settle(self, origin: str, student: str, reason: str = "", version: int | None = None) -> Edit:
+        """Say whose file this is, and that it is the one that counts. The caller then judges it."""
+        book, student = self.book, student.strip()
+        if book.roster() or not student:
+            book.row(student)
+        sources = self._sources(origin)
+        edit = Edit("settle", origin, text=student, reason=reason.strip())
+        [saved] = self.save(edit, versions=None if version is None else [version])
+        take_in(book, sources)
+        with book.store.transaction():
+            if chosen := [each for each in book.attempts.of(student) if each.submission.origin == origin]:
+                book.attempts.count(student, chosen[-1])
+        return saved
+
+    def unjudged(self) -> list[Row]:
+        """Work that a decision about a file has brought in, or brought back."""
+        return [row for row in self.book.snapshot().rows.values() if row.attempt.digest and row.verdict is None]
+
+    def _sources(self, origin: str) -> list[Path]:
+        """The download that holds this file, which is read again to apply a decision."""
+        attempts = [attempt for theirs in self.book.attempts.by_student().values() for attempt in theirs]
+        holders = {
+            name: attempt
+            for attempt in sorted(attempts, key=lambda attempt: attempt.id)
+            for name in (*attempt.submission.candidates, attempt.submission.origin)
+        }
+        if origin not in holders:
+            raise UserError(f"No download held a file `{origin}`.{suggestion(origin, holders)}")
+        sources = [Path(source) for source in holders[origin].sources]
+        if gone := [source for source in sources if not source.exists()]:
+            raise UserError(f"{gone[0]} has moved. Run `neuronkit grade` on it where it is now, then settle again.")
+        return sources
+
+    @staticmethod
+    def _check_item(item: str, known: Collection[str]) -> None:
+        if item not in known:
+            listed = ", ".join(filter(None, known))
+            raise UserError(f"There is no exercise `{item}`, only {listed}.{suggestion(item, known)}")

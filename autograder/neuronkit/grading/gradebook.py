@@ -1,0 +1,163 @@
+"""The stored record of one assignment, scored with today's rubric and late policy."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from neuronkit.course.assignment import Assignment
+from neuronkit.course.folder import Course
+from neuronkit.course.validation import suggestion
+from neuronkit.errors import UserError
+from neuronkit.grading.extensions import listed_extensions, match_students
+from neuronkit.grading.publisher import Publisher
+from neuronkit.grading.rows import Row, judgement_of
+from neuronkit.intake.roster import Roster, read_roster
+from neuronkit.records import Standing, Submission, Work
+from neuronkit.scoring.edits import Ledger
+from neuronkit.scoring.lateness import lateness
+from neuronkit.scoring.standing import maxima, score
+from neuronkit.store import Store
+from neuronkit.store.attempts import Attempt, Attempts
+from neuronkit.store.journal import Journal
+from neuronkit.store.results import Results, Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The whole class at one moment."""
+
+    revision: int
+    rows: dict[str, Row]
+    ledger: Ledger
+    extensions: dict[str, datetime]  # from the config and its list
+    unknown_extensions: list[str]
+
+
+class Gradebook:
+    def __init__(self, course: Course, assignment: Assignment, results_folder: Path, *, create: bool = False) -> None:
+        self.course, self.assignment = course, assignment
+        settings = course.settings(assignment)
+        in_lesson_order = {name: settings.points[name] for name in assignment.exercises}
+        self.settings = settings.model_copy(update={"points": in_lesson_order})
+        self.maxima = maxima(self.settings)
+        self.rules = (assignment.suite_hash, assignment.config_hash)
+        self._listed = listed_extensions(settings.late, course.root)
+        self.store = Store(results_folder, create=create)
+        self.attempts = Attempts(self.store, assignment.name)
+        self.results = Results(self.store, assignment.name)
+        self.journal = Journal(self.store, assignment.name)
+        self.publisher = Publisher(self.store, self.results, assignment.name, course.config.feedback)
+        self._snapshot: Snapshot | None = None
+        self._roster: tuple[tuple[str, bytes], Roster] | None = None
+        self._scored: dict[str, tuple[object, Standing]] = {}
+
+    def standings(self) -> list[Standing]:
+        """Everyone who is on the roster or handed something in, by id."""
+        return [row.standing for row in self.snapshot().rows.values()]
+
+    def roster(self) -> Roster | None:
+        if (saved := self.attempts.roster()) is None:
+            return None
+        if self._roster is None or self._roster[0] != saved:
+            self._roster = saved, read_roster(*saved)
+        return self._roster[1]
+
+    def row(self, student: str) -> Row:
+        rows = self.snapshot().rows
+        if student not in rows:
+            raise UserError(f"{self.assignment.name} has no student `{student}`.{suggestion(student, rows)}")
+        return rows[student]
+
+    def page(self, student: str) -> str:
+        return self.publisher.render(self.row(student))
+
+    def work(self, student: str) -> Work | None:
+        return self.attempts.work(self.row(student).attempt)
+
+    def publish(self, *, pages: bool = True) -> dict[str, str]:
+        """Bring the derived files up to date. Returns the cause for each student whose page could not be written."""
+        return self.publisher.publish(lambda: self.snapshot().rows, pages=pages)
+
+    def decisions(self) -> dict[str, str]:
+        """The student that staff settled each file on."""
+        return {edit.subject: edit.text for edit in self.journal.ledger().of_kind("settle")}
+
+    def choices(self, row: Row) -> list[tuple[str, str]]:
+        """The ways to settle an ambiguous row, each a file and a student. The student is "" if anyone could be meant."""
+        students, origin = self.snapshot().rows, row.submission.origin
+        choices = [(origin, each) if each in students else (each, row.student) for each in row.submission.candidates]
+        return choices or [(origin, "")]
+
+    def warnings(self) -> list[str]:
+        """What staff should know before they rely on the totals."""
+        snapshot = self.snapshot()
+        rows, late = snapshot.rows, self.settings.late
+        untimed = {id_: row for id_, row in rows.items() if row.attempt.digest and not row.submission.submitted_at}
+        unmeasured = {id_ for id_, row in untimed.items() if row.submission.marked_late}
+        personal = snapshot.ledger.of_kind("override", "comment", "extension")
+        findings: dict[str, Collection[str]] = {
+            "Graded before the suites or the config changed; run `neuronkit grade` to bring them up to date": [
+                id_ for id_, row in rows.items() if row.standing.stale
+            ],
+            "The work or the maximum has changed beneath an override or comment": [
+                id_ for id_, row in rows.items() if row.standing.flagged
+            ],
+            "No total until their written answers are marked": [
+                id_ for id_, row in rows.items() if row.standing.pending
+            ],
+            "Marked late by the LMS with no time, so no penalty was worked out": sorted(unmeasured),
+            "No submission time, so no late penalty": sorted(untimed.keys() - unmeasured) if late else [],
+            "Extensions that match no student, or more than one": snapshot.unknown_extensions,
+            "Staff edits for ids that are no longer in the class": sorted({e.subject for e in personal} - rows.keys()),
+        }
+        return [f"{finding}: {_some(list(students))}." for finding, students in findings.items() if students]
+
+    def snapshot(self) -> Snapshot:
+        with self.store.reading():
+            revision = self.store.revision
+            if self._snapshot is None or self._snapshot.revision != revision:
+                self._snapshot = self._load(revision)
+            return self._snapshot
+
+    def _load(self, revision: int) -> Snapshot:
+        roster, counted, verdicts = self.roster(), self.attempts.counted(), self.results.verdicts()
+        names = {person.id: person.name for person in roster.people} if roster else {}
+        students, ledger = dict.fromkeys(sorted(names | counted)), self.journal.ledger()
+        extensions, unknown = match_students(self._listed, students, roster)
+        rows = {}
+        for student in students:
+            attempt = counted.get(student) or Attempt(Submission(student, status="missing"))
+            name, verdict = names.get(student) or attempt.submission.name, verdicts.get((student, attempt.work_key))
+            rows[student] = self._row(attempt, name, verdict, ledger, extensions.get(student))
+        return Snapshot(revision, rows, ledger, extensions, unknown)
+
+    def rejudged(self, snapshot: Snapshot, student: str) -> Row:
+        """One row with its newest result, without loading the class again."""
+        row = snapshot.rows[student]
+        verdict = self.results.verdicts(student).get((student, row.attempt.work_key))
+        return self._row(
+            row.attempt, row.standing.name, verdict, self.journal.ledger(), snapshot.extensions.get(student)
+        )
+
+    def _row(
+        self, attempt: Attempt, name: str, verdict: Verdict | None, ledger: Ledger, listed: datetime | None
+    ) -> Row:
+        student, judgement = attempt.student, judgement_of(attempt, verdict, self.rules)
+        granted = ledger.current.get(("extension", student, ""))
+        extension = datetime.fromisoformat(granted.text) if granted and granted.text else listed
+        staff = ledger.staff(student, judgement, attempt.digest, self.maxima)
+        # An edit touches a few students, so the rest keep the standing that they had.
+        inputs = (attempt, name, verdict, staff, extension)
+        before, standing = self._scored.get(student, (None, None))
+        if standing is None or before != inputs:
+            late = lateness(attempt.submission, self.settings.late, extension)
+            standing = score(student, name, judgement, self.settings, staff=staff, late=late)
+            stale = verdict is not None and verdict.rules != self.rules and judgement is verdict.judgement
+            standing = replace(standing, lms=attempt.submission.lms, stale=stale)
+            self._scored[student] = inputs, standing
+        return Row(standing, attempt, verdict, extension)
+
+
+def _some(students: list[str], most: int = 12) -> str:
+    return ", ".join(students[:most]) + (f" and {len(students) - most} more" if len(students) > most else "")

@@ -1,0 +1,122 @@
+"""The files that derive from the record: results.json, gradebook.csv and the feedback pages."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from neuronkit.course.config import FeedbackSettings
+from neuronkit.exports.plain import gradebook_csv
+from neuronkit.files import write_atomically
+from neuronkit.grading.names import page_name, told_apart
+from neuronkit.grading.results_file import results_json
+from neuronkit.grading.rows import Row
+from neuronkit.records import Display
+from neuronkit.store import Store
+from neuronkit.store.published import Entry, Published
+from neuronkit.store.results import Results
+
+_STALE = "The tests have changed since this work was graded. The score may change when it is graded again."
+
+
+class Publisher:
+    def __init__(self, store: Store, results: Results, assignment: str, feedback: FeedbackSettings) -> None:
+        self._store, self._results, self._assignment, self._feedback = store, results, assignment, feedback
+        self._published = Published(store, assignment)
+        self.folder = store.folder / assignment
+        self._pages = self.folder / "feedback"
+
+    def render(self, row: Row, display: Display | None = None) -> str:
+        from neuronkit.report.page import render_page
+
+        standing = row.standing
+        if standing.stale:
+            judgement = standing.judgement
+            standing = replace(standing, judgement=replace(judgement, notices=(_STALE, *judgement.notices)))
+        display = display or self._results.display(row.attempt)
+        return render_page(self._assignment, standing, display, self._feedback, self._store.folder / ".figures")
+
+    def last_totals(self) -> dict[str, float]:
+        return {student: entry.total for student, entry in self._published.entries().items() if entry.total is not None}
+
+    def page_path(self, student: str) -> Path:
+        return self._pages / self._entry(student).file
+
+    def publish_page(self, row: Row, display: Display) -> None:
+        """Write one page ahead of `publish`, which tries again and reports it if this fails."""
+        with suppress(Exception), self._store.exclusively():
+            self._write_page(row, self._entry(row.student), display)
+
+    def publish(self, current_rows: Callable[[], Mapping[str, Row]], *, pages: bool) -> dict[str, str]:
+        """Without `pages`, a page that is out of date is removed instead of written."""
+        with self._store.exclusively():
+            rows = current_rows()  # read under the lock, so that the last writer has the newest record
+            standings = [row.standing for row in rows.values()]
+            _write_if_changed(self.folder / "results.json", results_json(self._assignment, rows.values()))
+            _write_if_changed(self.folder / "gradebook.csv", gradebook_csv(standings))
+            entries = self._published.entries()
+            for student in entries.keys() - rows.keys():
+                (self._pages / entries[student].file).unlink(missing_ok=True)
+                self._published.forget(student)
+            failures = {}
+            for student, row in rows.items():
+                entry = entries.get(student) or self._entry(student)
+                if entry.stamp != self._stamp(row, entry) and (cause := self._refresh(row, entry, write=pages)):
+                    failures[student] = cause
+            if pages:
+                self._published.note_totals({each.student: each.total for each in standings if each.total is not None})
+            return failures
+
+    def _refresh(self, row: Row, entry: Entry, *, write: bool) -> str:
+        cause = ""
+        if write:
+            try:
+                self._write_page(row, entry, None)
+                return ""
+            except Exception as error:  # one page must not cost the class its grades
+                cause = f"{type(error).__name__}: {error}"
+        with suppress(OSError):
+            (self._pages / entry.file).unlink()  # no page is better than one with an old score
+        return cause
+
+    def _write_page(self, row: Row, entry: Entry, display: Display | None) -> None:
+        write_atomically(self._pages / entry.file, self.render(row, display))
+        self._published.note_page(row.student, entry.file, self._stamp(row, entry))
+
+    def _entry(self, student: str) -> Entry:
+        if entry := self._published.entry(student):
+            return entry
+        name = page_name(student)
+        # Some disks take `Ada` and `ada` for one name.
+        if (self._pages / name).exists() and any(self._is_same(name, file) for file in self._published.files()):
+            name = told_apart(student)
+        return Entry(name)
+
+    def _is_same(self, name: str, other: str) -> bool:
+        return (self._pages / other).exists() and (self._pages / other).samefile(self._pages / name)
+
+    def _stamp(self, row: Row, entry: Entry) -> str:
+        """Changes with anything that the page shows, and when the file is touched or lost."""
+        from neuronkit.report.page import PAGE_VERSION
+
+        try:
+            file = (self._pages / entry.file).stat()
+        except OSError:
+            return "absent"
+        judgement = row.standing.judgement
+        # A verdict's id stands for its exercises, which would be slow to hash.
+        shown = [value for name, value in vars(row.standing).items() if name != "judgement"]
+        basis = (
+            PAGE_VERSION,
+            self._feedback.model_dump(),
+            row.verdict and row.verdict.id,
+            judgement.status,
+            judgement.message,
+        )
+        return hashlib.sha256(ascii((shown, basis, file.st_size, file.st_mtime_ns)).encode()).hexdigest()[:32]
+
+
+def _write_if_changed(path: Path, content: bytes) -> None:
+    if not path.is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
