@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from neuronkit.portable.trouble import Trouble
+
 Status = Literal["graded", "missing", "unreadable", "ambiguous", "grader_error"]
-Trouble = Literal["", "missing", "blank", "syntax", "import", "raised", "timeout", "memory", "crash"]
 
 
 @dataclass(frozen=True)

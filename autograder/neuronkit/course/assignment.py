@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 ENGINE = Path(__file__).resolve().parents[1]
-_JUDGING_CODE = ("portable", "reading", "confine", "judge", "suite")
+_JUDGING_CODE = ("portable", "reading", "confine", "judge")
 
 
 @dataclass(frozen=True)

@@ -38,14 +38,20 @@ class Course:
     def assignment(self, name: str | None = None) -> Assignment:
         name, known = name or self.config.default_assignment, self.config.assignments
         if name not in known:
-            raise UserError(f"{CONFIG_NAME} has no assignment `{name}`, only {', '.join(known)}.{suggestion(name, known)}")
+            raise UserError(
+                f"{CONFIG_NAME} has no assignment `{name}`, only {', '.join(known)}.{suggestion(name, known)}"
+            )
         if not solution_path(self.root, name).is_file():
             folders = (path.name for path in self.root.glob("solutions/*"))
-            raise self._fault(("assignments", name), f"solutions/{name}/solution.py is missing.{suggestion(name, folders)}")
+            raise self._fault(
+                ("assignments", name), f"solutions/{name}/solution.py is missing.{suggestion(name, folders)}"
+            )
         cells, questions = read_source(solution_path(self.root, name))
         others = {other: self._defined_in(other) for other in known if other != name}
         limits = Limits(**self.config.limits.model_dump())
-        assignment = Assignment(name, self.root, cells, questions, self.config.seed, self.config.allowed_imports, limits, others)
+        assignment = Assignment(
+            name, self.root, cells, questions, self.config.seed, self.config.allowed_imports, limits, others
+        )
         self._check_rubric(assignment)
         return assignment
 
@@ -57,14 +63,19 @@ class Course:
     def _check_rubric(self, assignment: Assignment) -> None:
         settings, keys = self.settings(assignment), ("assignments", assignment.name)
         written = tuple(question.name for question in assignment.questions if question.kind == "written")
-        tables = [("points", settings.points, assignment.exercises), ("written_points", settings.written_points, written)]
+        tables = [
+            ("points", settings.points, assignment.exercises),
+            ("written_points", settings.written_points, written),
+        ]
         for table, given, known in tables:
             for key in given:
                 if key not in known:
                     raise self._fault((*keys, table, key), f"the assignment has no such item.{suggestion(key, known)}")
         for exercise in assignment.exercises:
             if exercise not in settings.points:
-                raise self._fault((*keys, "points"), f"`{exercise}` has no points. Add a line for it, with 0 if need be.")
+                raise self._fault(
+                    (*keys, "points"), f"`{exercise}` has no points. Add a line for it, with 0 if need be."
+                )
         if not any(settings.points.values()):
             raise self._fault((*keys, "points"), "at least one exercise needs points.")
 

@@ -62,7 +62,9 @@ def _code_cell(body: str, place: str) -> Cell:
     markers = re.findall(f"^ *({BEGIN_SOLUTION}|{END_SOLUTION})$", body, flags=re.MULTILINE)
     functions = [node.name for node in statements if isinstance(node, ast.FunctionDef)]
     if markers != [BEGIN_SOLUTION, END_SOLUTION] or len(functions) != 1:
-        raise AuthorError(f"{place}: an exercise cell holds one function, one `{BEGIN_SOLUTION}` and one `{END_SOLUTION}`.")
+        raise AuthorError(
+            f"{place}: an exercise cell holds one function, one `{BEGIN_SOLUTION}` and one `{END_SOLUTION}`."
+        )
     return Cell("exercise", body.strip(), functions[0])
 
 

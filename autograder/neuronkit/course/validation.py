@@ -46,7 +46,9 @@ class Document:
         if len(self._lines) > 100_000:
             raise InvalidYamlError(f"{self._source}: more than 100,000 entries.")
         if isinstance(node, yaml.MappingNode):
-            entries = {str(key.value): self._read(value, self._enter(keys, key.value, key)) for key, value in node.value}
+            entries = {
+                str(key.value): self._read(value, self._enter(keys, key.value, key)) for key, value in node.value
+            }
             return {key: value for key, value in entries.items() if value is not None}
         if isinstance(node, yaml.SequenceNode):
             return [self._read(item, self._enter(keys, index, item)) for index, item in enumerate(node.value)]

@@ -1,0 +1,109 @@
+"""The confined children of one submission: one for each set of functions that give way to working versions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from neuronkit.confine.runner import Call, LoadState, Runner
+from neuronkit.confine.sandbox import Sandbox
+from neuronkit.confine.wire import encode
+from neuronkit.judge.key import Key
+from neuronkit.portable.outcome import Outcome
+from neuronkit.reading.source import Source
+
+_REMEMBERED_BYTES = 32 * 2**20
+_LIMITS_PER_FUNCTION = 12  # all of a function's calls together may take this many time limits
+_BLOW_UPS = 2
+
+
+class WorkingVersions:
+    """The model solution, for a student's child to call back to.
+
+    The student chooses the arguments, so it runs in a confined child of its own, under the same limits.
+    """
+
+    def __init__(self, sandbox: Sandbox, key: Key) -> None:
+        self._runner = Runner(sandbox, key.assignment, LoadState(key.source.program.steps), {}, self.reply)
+        self._replies: dict[bytes, bytes] = {}
+        self._size = 0
+
+    def reply(self, request: bytes, name: str, args: list[Any]) -> bytes:
+        if request in self._replies:
+            return self._replies[request]
+        outcome = self._runner.call(Call(name, args))
+        if outcome.trouble:
+            return encode(Outcome(trouble="raised", error=outcome.error or "RuntimeError", message=outcome.message))
+        if self._size > _REMEMBERED_BYTES:
+            self._replies, self._size = {}, 0
+        reply = self._replies[request] = encode(Outcome(outcome.value))
+        self._size += len(request) + len(reply) + 200
+        return reply
+
+
+class Bench:
+    def __init__(self, sandbox: Sandbox, key: Key, source: Source, working: WorkingVersions) -> None:
+        self._sandbox, self._key, self._source, self._working = sandbox, key, source, working
+        self._program = LoadState(source.program.steps)
+        self._runners: dict[frozenset[str], Runner] = {}
+        self._halted: dict[tuple[str, frozenset[str]], Outcome] = {}
+        self._seconds: dict[str, float] = defaultdict(float)
+        self._blow_ups: Counter[tuple[str, frozenset[str]]] = Counter()
+        self._upstream: dict[str, frozenset[str]] = {}
+
+    def upstream(self, name: str) -> frozenset[str]:
+        """The graded functions that come before a function or an answer in the lesson, and that it may use."""
+        if name not in self._upstream:
+            functions = self._key.assignment.functions
+            earlier = functions[: functions.index(name)] if name in functions else functions
+            self._upstream[name] = frozenset(earlier) & self._source.depends_on(name)
+        return self._upstream[name]
+
+    def subject(self, replaced: Iterable[str] = ()) -> "View":
+        return View(self, frozenset(replaced))
+
+    def runner(self, replaced: frozenset[str]) -> Runner:
+        if replaced not in self._runners:
+            parameters = {name: self._key.parameters[name] for name in sorted(replaced)}
+            self._runners[replaced] = Runner(
+                self._sandbox, self._key.assignment, self._program, parameters, self._working.reply
+            )
+        return self._runners[replaced]
+
+    def call(self, call: Call, replaced: frozenset[str]) -> Outcome:
+        """A function that has used up a limit is not called again, so an endless loop costs one time limit."""
+        attempt = (call.name, replaced)
+        if attempt in self._halted:
+            return self._halted[attempt]
+        runner = self.runner(replaced)
+        outcome = runner.call(call)
+        self._seconds[call.name] += runner.seconds_used
+        self._blow_ups[attempt] += outcome.trouble == "memory"
+        if outcome.trouble == "timeout" or self._blow_ups[attempt] >= _BLOW_UPS:
+            self._halted[attempt] = replace(outcome, message="")
+        elif self._seconds[call.name] > _LIMITS_PER_FUNCTION * self._key.assignment.limits.cpu_seconds:
+            self._halted[attempt] = Outcome(trouble="timeout")
+        return outcome
+
+    def clear(self) -> None:
+        """End every child and wipe its files. Nothing that student code has seen outlives this."""
+        runners, self._runners = self._runners, {}
+        for runner in runners.values():
+            runner.close()
+        self._sandbox.clear_scratch()
+
+
+class View:
+    """The submission with some functions replaced. Only an earlier function ever stands in for a later one's sake."""
+
+    def __init__(self, bench: Bench, replaced: frozenset[str]) -> None:
+        self._bench, self.replaced = bench, replaced
+
+    def _replaced_for(self, name: str) -> frozenset[str]:
+        return self.replaced and self.replaced & self._bench.upstream(name)
+
+    def call(self, call: Call) -> Outcome:
+        return self._bench.call(call, self._replaced_for(call.name))
+
+    def answer(self, name: str) -> Outcome:
+        return self._bench.runner(self._replaced_for(name)).answer(name)

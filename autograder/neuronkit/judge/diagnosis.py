@@ -1,0 +1,79 @@
+"""Naming a mistake from what a function returns on the public examples. In doubt, nothing is named."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from neuronkit.confine.runner import Call
+from neuronkit.judge import catalogue
+from neuronkit.judge.key import Key
+from neuronkit.judge.student import Function, Student, Subject
+from neuronkit.portable.examples import SEVERAL, Examples
+from neuronkit.portable.outcome import Outcome
+from neuronkit.records import Diagnosis
+
+_MOST_GLOBALS = 4
+
+
+class Evidence:
+    """A function's results on the public examples, for a mistake's `recognise` to look at."""
+
+    def __init__(self, key: Key, subject: Subject, function: str) -> None:
+        self._key, self._subject = key, subject
+        self.examples: Examples = key.examples[function]
+        self.seen = [subject.call(Call(function, case.args)) for case in self.examples.cases]
+
+    @property
+    def ordinary(self) -> list[tuple[tuple[Any, ...], Outcome, Any]]:
+        """The arguments, the outcome and the right value of each example that is not extreme."""
+        rows = zip(self.examples.cases, self.seen, self.examples.expected, strict=True)
+        return [(case.args, outcome, expected) for case, outcome, expected in rows if not case.extreme]
+
+    def fits(self, known: catalogue.Mistake) -> bool:
+        """Whether the results are those of one of the mistake's wrong versions."""
+        return any(self.examples.explained_by(predicted, self.seen) for predicted in self._key.predictions(known))
+
+    def diagnose(self, *, changed: bool = False, data_globals: Sequence[str] = ()) -> Diagnosis | None:
+        """`changed` says that a scoring call altered its arguments. `data_globals` are the variables that it reads."""
+        if len(self.seen) < SEVERAL:
+            return None
+        if not any(map(self.examples.fault, range(len(self.seen)), self.seen)):
+            return catalogue.CHANGES_ARGUMENTS if changed or any(outcome.changed for outcome in self.seen) else None
+        if all(outcome.value is None and not outcome.trouble for outcome in self.seen):
+            return catalogue.RETURNS_NOTHING
+        for known in self._key.mistakes:
+            if known.function == self.examples.function and self._shows(known):
+                return known.diagnosis
+        return self._global_in_place_of_argument(data_globals)
+
+    def _shows(self, known: catalogue.Mistake) -> bool:
+        if known.recognise is None:
+            return self.fits(known)
+        with self._key.blaming_the_author(), contextlib.suppress(AssertionError):
+            return bool(known.recognise(Function(Student(self._key, self._subject), known.function), self))
+        return False
+
+    def _global_in_place_of_argument(self, names: Sequence[str]) -> Diagnosis | None:
+        """If giving a global the value of an argument mends every example, the function reads the wrong one."""
+        for guess in self._guesses(names[:_MOST_GLOBALS], [name for name in names if name in self.examples.parameters]):
+            if all(self._is_mended(index, guess) for index in range(len(self.seen))):
+                return catalogue.reads_global(sorted(guess))
+        return None
+
+    def _guesses(self, names: Sequence[str], namesakes: Sequence[str]) -> Iterator[dict[str, int | str]]:
+        alike: dict[str, int | str] = {name: self.examples.parameters.index(name) for name in namesakes}
+        if alike:
+            yield alike
+        meanings: list[int | str] = [*range(len(self.examples.parameters)), "rows", "columns"]
+        yield from (alike | {name: meaning} for name in names if name not in alike for meaning in meanings)
+
+    def _is_mended(self, index: int, guess: dict[str, int | str]) -> bool:
+        args = self.examples.cases[index].args
+        shape = np.shape(args[0]) if args and isinstance(args[0], np.ndarray) else ()
+        values: dict[int | str, Any] = dict(enumerate(args)) | dict(zip(("rows", "columns"), shape, strict=False))
+        if not set(guess.values()) <= set(values):
+            return index > 0  # This example leaves that argument at its default; the first one decides.
+        variables = {name: values[meaning] for name, meaning in guess.items()}
+        return not self.examples.fault(index, self._subject.call(Call(self.examples.function, args, variables)))

@@ -1,0 +1,218 @@
+"""One long-lived pytest session, whose tests are collected once and run again for each submission."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import pytest
+
+from neuronkit.confine.runner import Call
+from neuronkit.errors import AuthorError, GraderError, KitError
+from neuronkit.judge.key import Key
+from neuronkit.judge.student import Student, Subject
+from neuronkit.portable.compare import Mismatch, show
+from neuronkit.portable.outcome import Outcome
+from neuronkit.records import Check
+
+T = TypeVar("T")
+_UNUSED_PLUGINS = (
+    "cacheprovider capture doctest faulthandler junitxml legacypath logging pastebin setuponly setupplan stepwise "
+    "terminal terminalprogress threadexception unraisableexception warnings"
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One exercise's tests on one subject."""
+
+    checks: tuple[Check, ...]
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def earned(self) -> float:
+        return sum(check.share for check in self.checks if check.passed)
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+
+class Suites:
+    """A pytest plugin. It lives for the length of `with_suites`."""
+
+    def __init__(self, key: Key) -> None:
+        self.key, self.seed = key, key.assignment.seed
+        self._tests: dict[str, list[tuple[pytest.Function, Check]]] = {name: [] for name in key.assignment.exercises}
+        self._student = Student(key, key)
+
+    @pytest.fixture
+    def student(self) -> Student:
+        return self._student
+
+    @pytest.fixture
+    def rng(self) -> np.random.Generator:
+        """Each test has its own stream, so that adding a test changes no other test's inputs."""
+        return np.random.default_rng([self.seed, zlib.crc32(self._running.encode())])
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "share(weight): the test's weight within its exercise")
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "question" in metafunc.fixturenames:
+            group = _exercise_of(metafunc.definition)
+            questions = [
+                q for q in self.key.assignment.questions if q.exercise == group and q.kind in ("number", "choice")
+            ]
+            metafunc.parametrize("question", questions, ids=[question.name for question in questions])
+
+    def adopt(self, items: list[Any]) -> None:
+        for item in items:
+            if _exercise_of(item) not in self._tests:
+                raise AuthorError(f"{item.path}: a suite is named test_<exercise>.py, and there is no such exercise.")
+            self._tests[_exercise_of(item)].append((item, _passing_check(item)))
+        for exercise, tests in self._tests.items():
+            if not tests:
+                raise AuthorError(
+                    f"{self.key.assignment.suite_folder / f'test_{exercise}.py'} is missing, or has no tests."
+                )
+
+    def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False) -> Run:
+        self._student, tests = Student(self.key, subject), self._tests[exercise]
+        checks = []
+        for (item, passing), following in zip(tests, [*(item for item, _ in tests[1:]), None], strict=True):
+            checks.append(self._run_test(item, passing, following))
+            if stop_at_failure and not checks[-1].passed:
+                item.session._setupstate.teardown_exact(None)
+                break
+        return Run(tuple(checks), tuple(outcome for _, outcome in self._student.record))
+
+    def _run_test(self, item: pytest.Function, passing: Check, following: pytest.Function | None) -> Check:
+        # pytest's own three steps, without the reports, which would cost more than the tests do.
+        self._running, calls, hooks = passing.id, len(self._student.record), item.config.hook
+        item._initrequest()
+        try:
+            try:
+                hooks.pytest_runtest_setup(item=item)
+                hooks.pytest_runtest_call(item=item)
+            finally:
+                hooks.pytest_runtest_teardown(item=item, nextitem=following)
+        except KitError:
+            raise
+        except (pytest.skip.Exception, pytest.xfail.Exception):
+            raise AuthorError(
+                f"{_place_of_test(item)}: a hidden test may not be skipped. Mend it or remove it."
+            ) from None
+        except (AssertionError, pytest.fail.Exception) as error:
+            return self._failed(passing, error, self._student.record[calls:])
+        except (Exception, SystemExit) as error:
+            raise AuthorError(
+                f"{self.key.place_of(error)}: {item.name} raised {type(error).__name__}: {error}"
+            ) from None
+        if len(self._student.record) == calls:
+            raise AuthorError(
+                f"{_place_of_test(item)}: {item.name} asks nothing of the student, so it cannot earn points."
+            )
+        return passing
+
+    def _failed(self, passing: Check, error: BaseException, record: list[tuple[Call | str, Outcome]]) -> Check:
+        reason = error.difference.summary if isinstance(error, Mismatch) else ""
+        evidence = [
+            self.key.place_of(error).removeprefix(f"{self.key.assignment.suite_folder}{os.sep}"),
+            str(error)[:600],
+        ]
+        for asked, outcome in record[-1:]:
+            if isinstance(asked, Call):
+                asked = f"{asked.name}({', '.join(show(arg, 80) for arg in asked.args)})"
+            evidence.append(asked if outcome.trouble else f"{asked} gave {show(outcome.value, 200)}")
+        return Check(passing.id, passing.title, passing.share, False, reason, "\n".join(filter(None, evidence)))
+
+    def prove(self) -> None:
+        """No student is judged by a test that the model solution fails."""
+        for exercise in self._tests:
+            for check in self.run(exercise, self.key).checks:
+                if not check.passed:
+                    raise AuthorError(f"The model solution fails {check.id}, with seed {self.seed}:\n{check.evidence}")
+
+
+def _exercise_of(item: pytest.Item) -> str:
+    return item.path.stem.removeprefix("test_")
+
+
+def _place_of_test(item: pytest.Item) -> str:
+    return f"{item.path}, line {(item.location[1] or 0) + 1}"
+
+
+def _passing_check(item: pytest.Function) -> Check:
+    identity = f"{_exercise_of(item)}.{item.name.removeprefix('test_')}"
+    parameters = getattr(item, "callspec", None)
+    if parameters and (question := parameters.params.get("question")):
+        return Check(f"{question.exercise}.{question.name}", question.title, question.share, True)
+    title = " ".join((item.function.__doc__ or "").split("\n\n")[0].split())
+    title = title or item.originalname.removeprefix("test_").replace("_", " ").capitalize()
+    mark = item.get_closest_marker("share")
+    weight = mark.args[0] if mark else 1
+    if not isinstance(weight, int | float) or not 0 < weight < float("inf"):
+        raise AuthorError(f"{_place_of_test(item)}: a share must be a number above 0.")
+    return Check(identity, title, float(weight), True)
+
+
+def with_suites(key: Key, body: Callable[[Suites], T]) -> T:
+    """Collect the suites, prove them on the model solution, and call `body` while pytest is alive."""
+    if not __debug__:
+        raise GraderError("Python was started with -O, which would make every `assert` in the suites pass.")
+    suites, ending = Suites(key), _Ending()
+
+    class Session:
+        @pytest.hookimpl(wrapper=True)
+        def pytest_collection(self) -> Iterator[None]:
+            with key.importing():
+                return (yield)
+
+        def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+            error = call.excinfo.value if call.excinfo else Exception()
+            error = error.__cause__ or error
+            ending.error = AuthorError(f"{key.place_of(error)}: {type(error).__name__}: {error}")
+
+        def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+            if report.skipped:
+                ending.error = AuthorError(
+                    f"{key.assignment.suite_folder / report.nodeid}: a suite may not be skipped."
+                )
+
+        def pytest_runtestloop(self, session: pytest.Session) -> bool:
+            try:
+                if ending.error is None:
+                    suites.adopt(session.items)
+                    suites.prove()
+                    ending.results.append(body(suites))
+            except BaseException as error:
+                ending.error = error
+            return True
+
+    _run_pytest(str(key.assignment.suite_folder), [suites, Session()])
+    if ending.error or not ending.results:
+        raise ending.error or AuthorError(f"pytest could not load {key.assignment.suite_folder}.")
+    result: T = ending.results[0]
+    return result
+
+
+class _Ending:
+    """pytest would swallow what its hooks raise or return, so it is carried out in this."""
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+        self.results: list[Any] = []
+
+
+def _run_pytest(folder: str, plugins: list[object]) -> None:
+    # Nothing in the instructor's environment may select, skip or reorder tests.
+    options = [folder, "-c", os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}", "--assert=plain"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            patch.delenv(name, raising=False)
+        pytest.main(options, plugins)

@@ -1,0 +1,56 @@
+"""A worker process: it is sent an assignment, and then judges one piece of work after another."""
+
+import contextlib
+import signal
+import sys
+import traceback
+from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
+
+from neuronkit.confine.sandbox import Sandbox
+from neuronkit.errors import AuthorError, KitError, UserError
+from neuronkit.records import Judgement, Result
+
+if TYPE_CHECKING:
+    from neuronkit.judge.judging import Judge
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    connection = Connection(int(sys.argv[1]))
+    with contextlib.suppress(KeyboardInterrupt, EOFError, ConnectionError), contextlib.ExitStack() as stack:
+        try:
+            assignment, unconfined = connection.recv()
+            sandbox = stack.enter_context(contextlib.closing(Sandbox(assignment, unconfined=unconfined)))
+            # Imported only now, so that the zygote starts up meanwhile.
+            from neuronkit.judge.judging import Judge
+            from neuronkit.judge.key import Key
+            from neuronkit.judge.suites import with_suites
+
+            with_suites(Key(assignment), lambda suites: _serve(connection, Judge(suites, sandbox, stack)))
+        except KitError as error:
+            connection.send(error)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Clearing up must not be cut short.
+
+
+def _serve(connection: Connection, judge: "Judge") -> None:
+    connection.send(None)
+    while True:
+        work = connection.recv()
+        try:
+            connection.send(judge.judge(work))
+        except UserError:
+            raise
+        except Exception as error:
+            message = (
+                f"The assignment's own files are at fault. {error}" if isinstance(error, AuthorError) else str(error)
+            )
+            if not isinstance(error, KitError):
+                message = "The grader failed.\n" + "".join(traceback.format_exception(error)[-3:])
+            connection.send(Result(Judgement("grader_error", message)))
+            return  # What went wrong may have left something behind, so the next student gets a new worker.
+
+
+if __name__ == "__main__":
+    main()

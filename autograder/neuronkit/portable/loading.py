@@ -1,0 +1,96 @@
+"""Running a program's steps one by one, so that a step that fails costs only the names that it defines."""
+
+import builtins
+import marshal
+import sys
+from collections.abc import Callable, Collection, Iterable, Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from .imports import DisallowedImport, Placeholder, is_allowed
+from .outcome import MAIN, Outcome, failure, observe
+
+# Progress bars made for a browser need widgets that a grader does not have.
+_PLAIN_VERSIONS = {"tqdm.notebook": "tqdm", "tqdm.auto": "tqdm", "tqdm.autonotebook": "tqdm"}
+
+
+class Loader:
+    """`steps` are the tuples of a `Program`. Subclasses may watch each step through `before` and `after`."""
+
+    def __init__(self, steps: Iterable[Sequence[Any]], functions: Collection[str], allowed: Collection[str]) -> None:
+        self._steps, self._functions, self._allowed = list(steps), functions, allowed
+        self._optional_imports: set[tuple[str, int]] = set()
+        self._failures: dict[str, Outcome] = {}
+        self.modules: dict[str, ModuleType] = {}
+        notebook_names = {"display": print, "exit": sys.exit, "quit": sys.exit, "__import__": self._import}
+        self._builtins = vars(builtins) | notebook_names
+
+    def before(self, number: int) -> None:
+        pass
+
+    def after(self, namespace: dict[str, Any]) -> None:
+        pass
+
+    def load(self, name: str = MAIN) -> ModuleType:
+        module = self.modules[name] = ModuleType(name)
+        sys.modules.setdefault(name, module)
+        # The handout's own import, for work that was pasted into a new file without it.
+        vars(module).update(__builtins__=self._builtins, np=np)
+        retries: list[Sequence[Any]] = []
+        for step in (step for step in self._steps if step[1] == name):
+            retries = [earlier for earlier in retries if not set(earlier[3]) & set(step[3])]
+            if self._run(step, vars(module)) == "NameError":
+                retries.append(step)  # What it needs may be in a cell further down.
+        for step in retries:
+            self._run(step, vars(module))
+        return module
+
+    def _run(self, step: Sequence[Any], namespace: dict[str, Any]) -> str:
+        number, _, compiled, binds, _, optional_imports = step
+        code = marshal.loads(compiled)
+        self._optional_imports |= {(code.co_filename, line) for line in optional_imports}
+        functions = {name: namespace[name] for name in binds if name in self._functions and name in namespace}
+        self.before(number)
+        try:
+            exec(code, namespace)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if isinstance(error, DisallowedImport):
+                namespace.update({name: Placeholder(str(error)) for name in binds if name != "np"})
+            self._failures.update(dict.fromkeys(binds, failure(error)))
+            return type(error).__name__
+        else:
+            for name in binds:
+                self._failures.pop(name, None)
+            return ""
+        finally:
+            # A demo such as `gradients = gradients(X, y, w, b)` does not take the function away.
+            namespace.update({name: old for name, old in functions.items() if not callable(namespace.get(name))})
+            self.after(namespace)
+
+    def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        if name in self.modules and name != MAIN:
+            return self.modules[name]
+        if name not in sys.modules and any(step[1] == name for step in self._steps):
+            return self.load(name)
+        if is_allowed(name, self._allowed):
+            return __import__(_PLAIN_VERSIONS.get(name, name) if fromlist else name, None, None, fromlist)
+        caller = sys._getframe(1)
+        if (caller.f_code.co_filename, caller.f_lineno) in self._optional_imports:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return Placeholder(name.partition(".")[0])
+
+    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        function: Callable[..., Any] | None = vars(self.modules[MAIN]).get(name)
+        outcome = observe(function, args) if callable(function) else Outcome(trouble="missing")
+        # When the last definition failed to load, that is the news, not that the stub is still there.
+        return self._failures.get(name, outcome) if outcome.trouble in ("missing", "blank") else outcome
+
+    def answer(self, name: str) -> Outcome:
+        value = vars(self.modules[MAIN]).get(name)
+        if value is None and name in self._failures:
+            return self._failures[name]
+        return observe(value if isinstance(value, Placeholder) else lambda: value, ())

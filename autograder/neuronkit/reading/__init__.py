@@ -1,0 +1,1 @@
+"""From a file's bytes to a program. Nothing in this stage runs student code."""

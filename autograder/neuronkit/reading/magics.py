@@ -1,0 +1,41 @@
+"""IPython's additions to Python. Every change keeps each line where it was."""
+
+import re
+
+# These run their body as Python. Any other cell magic, such as %%bash, does not.
+_WRAPPERS = r"time|timeit|capture|prun|memit|debug"
+_CELL_MAGIC = re.compile(r"\A((?:\s*#.*\n)*\s*)%%(\w+)(.*)")
+_TIMED_LINE = re.compile(r"^([ \t]*)%(?:time|prun) +(?=\w)", re.MULTILINE)
+_SHELL_OR_MAGIC = re.compile(r"[!%]\w.*(?:\n\s*(?:#.*)?)*")
+
+
+def python_of(cell: str) -> str:
+    """The Python that a cell runs. Line magics are left for `repair`."""
+    while magic := _CELL_MAGIC.match(cell):
+        if not re.fullmatch(f"{_WRAPPERS}|writefile|file", magic[2]):
+            return ""
+        cell = magic[1] + cell[magic.end() :]
+    cell = re.sub(r"^%pylab\b.*", "from numpy import *", cell, flags=re.MULTILINE)
+    return _TIMED_LINE.sub(r"\1", cell)
+
+
+def written_module(cell: str) -> str:
+    """The module that a `%%writefile name.py` cell makes, if it is one."""
+    magic = _CELL_MAGIC.match(cell)
+    name = re.search(r"(\w+)\.py\b", magic[3]) if magic and magic[2] in ("writefile", "file") else None
+    return name[1] if name else ""
+
+
+def repair(text: str) -> str:
+    """A statement that is not Python, with its magics and prompts made harmless."""
+    if _SHELL_OR_MAGIC.fullmatch(text):
+        return ""
+    if not re.search(r"^\s*(?:[!%?]|>>>|In \[)|= *[!%]|\?$", text, flags=re.MULTILINE):
+        return text  # IPython is slow to import, and would change nothing.
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        python: str = TransformerManager().transform_cell(text)  # type: ignore[no-untyped-call]
+    except (SyntaxError, RuntimeError, IndexError):
+        return text
+    return re.sub(r"get_ipython\(\)\.\w+\(", "print(", python)

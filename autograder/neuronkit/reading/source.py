@@ -1,0 +1,121 @@
+"""A piece of work, read: its program, and what can be told about it without running it."""
+
+import ast
+import builtins
+import difflib
+import re
+
+from neuronkit.course.assignment import Assignment
+from neuronkit.portable.imports import package_of
+from neuronkit.portable.program import Program
+from neuronkit.portable.slicing import reach
+from neuronkit.portable.statements import FUNCTIONS, IMPORTS, Broken, Statement
+from neuronkit.reading.document import MAX_CODE_CHARACTERS, UnreadableError, clean, read_document, source_text
+from neuronkit.reading.magics import python_of, repair, written_module
+from neuronkit.records import Place, Section, Work
+
+
+class Source:
+    def __init__(self, assignment: Assignment, work: Work) -> None:
+        self._assignment = assignment
+        self._document = read_document(work.filename, work.content)
+        if sum(map(len, work.helpers.values())) > 4 * MAX_CODE_CHARACTERS:
+            raise UnreadableError("The modules beside the work are too large.", "Hand in only your own code.")
+        helpers = {name: clean(source_text(content)) for name, content in work.helpers.items()}
+        cells = [(section.label, python_of(section.text)) for section in self._document.code]
+        for section, (_, python) in zip(self._document.code, cells, strict=True):
+            if module := written_module(section.text):
+                helpers[module] = python
+        self.program = Program(cells, helpers, assignment.graded_names, repair)
+        used = (Section(f"{name}.py", helpers[name]) for name in self.program.modules[1:])
+        self.sections = (*self._document.code, *used)
+        self._refuse_other_work()
+
+    def _refuse_other_work(self) -> None:
+        ours = set(self._assignment.graded_names)
+        bound = {name for statement in self.program.statements for name in statement.binds}
+        named = bound | {broken.name for broken in self.program.broken}
+        for other, functions in self._assignment.others.items():
+            if len(named & set(functions) - ours) > 2 * len(named & ours):
+                cause = f"This is work for the assignment {other}, not for {self._assignment.name}."
+                raise UnreadableError(cause, "Hand in the right file.")
+        if not bound and not named & ours and not any(map(self.in_prose, self._assignment.functions)):
+            raise UnreadableError("The file holds no Python code that defines anything.")
+
+    def definitions(self, name: str) -> list[Statement]:
+        return self.program.slicer.binders[name]
+
+    def depends_on(self, graded: str) -> set[str]:
+        """Every name that the given one may use, however indirectly."""
+        if {"globals", "eval", "exec"} & self.program.words:
+            return set(self._assignment.functions)
+        return reach([graded], lambda name: self._mentions(name) | self.program.slicer.needed_by([name]))
+
+    def _mentions(self, name: str) -> set[str]:
+        # By word, so that `helpers.sigmoid(z)` counts too.
+        code = (statement for statement in self.definitions(name))
+        if len(self.program.modules) > 1:
+            return {word for statement in code for word in re.findall(r"\w+", statement.text)}
+        return {read for statement in code for read in statement.reads}
+
+    def own_names(self, function: str) -> set[str]:
+        """The function and its helpers and constants, without going through another graded function."""
+
+        def used(name: str) -> set[str]:
+            reads = {read for statement in self.definitions(name) for read in statement.reads | statement.reads_later}
+            return reads - set(self._assignment.functions)
+
+        return reach([function], used)
+
+    def code_of(self, function: str) -> str:
+        last = {self.definitions(name)[-1] for name in self.own_names(function) if self.definitions(name)}
+        texts = [kept.text for kept in self.program.kept if kept in last and not isinstance(kept.node, IMPORTS)]
+        texts += [broken.text.rstrip() for broken in self.program.broken if broken.name == function]
+        return "\n\n".join(dict.fromkeys(texts))[:20_000]
+
+    def data_globals(self, function: str) -> list[str]:
+        """The global variables, as opposed to functions and modules, that a function reads."""
+        code = (*FUNCTIONS, *IMPORTS, ast.ClassDef)
+        read = {
+            name for own in self.own_names(function) for found in self.definitions(own) for name in found.reads_later
+        }
+        names = read - {"np", *self._assignment.functions, *dir(builtins)}
+        return sorted(
+            name for name in names if not any(isinstance(found.node, code) for found in self.definitions(name))
+        )
+
+    def syntax_error(self, name: str) -> Broken | None:
+        """The last syntax error in the definition of the name, or else of one of its helpers."""
+        own = [broken for broken in self.program.broken if broken.name == name]
+        lacking = {helper for helper in self.own_names(name) - set(dir(builtins)) if not self.definitions(helper)}
+        return (own or [broken for broken in self.program.broken if broken.name in lacking] or [None])[-1]
+
+    def near_miss(self, function: str) -> Statement | None:
+        """A function of the student's whose name is nearly the graded one."""
+        handout = "\n".join(cell.text for cell in self._assignment.cells if cell.kind != "markdown")
+        wanted = function.replace("_", "")
+        for statement in reversed(self.program.statements):
+            if isinstance(statement.node, FUNCTIONS) and f"def {statement.node.name}(" not in handout:
+                name = re.sub(r"^(my|compute|calc|calculate|get|stable)|_|\d+$", "", statement.node.name.lower())
+                shortened = len(name) >= 3 and (wanted.startswith(name) or wanted.endswith(name))
+                if shortened or difflib.SequenceMatcher(None, name, wanted).ratio() >= 0.8:
+                    return statement
+        return None
+
+    def in_prose(self, function: str) -> Place | None:
+        """Where the function is defined in a Markdown or raw cell."""
+        for section in self._document.prose:
+            if found := re.search(rf"^ *def {function}\s*\(.*", section.text, flags=re.MULTILINE):
+                return Place(section.label, section.text.count("\n", 0, found.start()) + 1, found[0].strip()[:200])
+        return None
+
+    def place(self, label: str, line: int) -> Place | None:
+        lines = next((section.text.split("\n") for section in self.sections if section.label == label), [])
+        return Place(label, line, lines[line - 1].strip()[:200]) if 0 < line <= len(lines) else None
+
+    @property
+    def packages_used(self) -> frozenset[str]:
+        """The allowed packages, other than NumPy, that the graded code imports."""
+        lines = (line for kept in self.program.kept for line in re.findall(r".*\bimport\b.*", kept.text))
+        words = {package_of(word) for line in lines for word in re.findall(r"\w+", line)}
+        return frozenset(self._assignment.allowed_imports).intersection(words) - {"numpy"}

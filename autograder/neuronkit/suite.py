@@ -1,0 +1,30 @@
+"""All that an assignment's suite needs to import. See docs/authoring.md."""
+
+import pytest
+
+from neuronkit.judge.catalogue import mistake
+from neuronkit.judge.questions import mark_answer
+from neuronkit.judge.student import require
+from neuronkit.portable.answers import read_number
+from neuronkit.portable.compare import TOLERANCE, expect
+from neuronkit.portable.examples import Case
+from neuronkit.records import Figure, Series
+
+
+def share(weight: float) -> pytest.MarkDecorator:
+    """A test's weight among the tests of its exercise. Without this mark it is 1."""
+    return pytest.mark.share.with_args(weight)
+
+
+__all__ = [
+    "TOLERANCE",
+    "Case",
+    "Figure",
+    "Series",
+    "expect",
+    "mark_answer",
+    "mistake",
+    "read_number",
+    "require",
+    "share",
+]

@@ -1,0 +1,61 @@
+"""Inputs that students may see: for the self-check, the feedback page and telling mistakes apart. None is scored."""
+
+import numpy as np
+from numpy import array
+
+from neuronkit.suite import Case
+
+X, Y, W = array([[1.0, 2.0], [0.5, -1.0], [-1.5, 0.5]]), array([1.0, 0.0, 1.0]), array([0.4, -0.3])
+WIDE = array([[0.5, -1.0, 1.5], [1.0, 0.5, -0.5]]), array([0.0, 0.0]), array([0.3, 0.6, -0.2])
+TALL = array([[1.0], [-0.5], [2.0], [0.5]]), array([1.0, 1.0, 1.0, 0.0]), array([-0.6])
+SQUARE = array([[1.0, -0.5], [1.5, 2.0]]), array([0.0, 1.0]), array([0.2, -0.5])
+PROBLEMS = [(X, Y, W, 0.5), (*WIDE, -0.4), (*TALL, 0.7), (*SQUARE, -0.3)]
+
+EXAMPLES = {
+    "sigmoid": [
+        array([-2.0, 0.0, 1.0]),
+        array([0.25, 5.0, -3.5, 11.0, -11.0]),
+        array([[-1.0, 0.5, 2.5], [3.0, -0.5, 1.5]]),
+        array([[0.75, -1.25], [-4.0, 4.0]]),
+        array([-1, 0, 3]),
+        array([2, -3]),
+        Case((array([-1000.0, 0.5, 1000.0]),), quiet=True),
+        Case((array([900.0, -900.0]),), quiet=True),
+    ],
+    "forward": [(X, w, b) for X, _, w, b in PROBLEMS],
+    "bce_loss": [
+        (array([0.8, 0.4, 0.3]), array([1.0, 0.0, 1.0])),
+        (array([0.25, 0.6]), array([0.0, 0.0])),
+        (array([0.7, 0.2, 0.9, 0.5]), array([1.0, 1.0, 0.0, 1.0])),
+        (array([0.3, 0.85]), array([1.0, 1.0])),
+        Case((array([0.0, 0.6]), array([1.0, 1.0])), finite_only=True),
+        Case((array([0.0, 0.0, 0.3]), array([1.0, 1.0, 0.0])), finite_only=True),
+        Case((array([1.0, 0.6]), array([0.0, 1.0])), finite_only=True),
+        Case((array([1.0, 1.0, 0.3]), array([0.0, 0.0, 0.0])), finite_only=True),
+    ],
+    "gradients": PROBLEMS,
+    "check_grad": [
+        (X, Y, W, 0.5, array([0.6, -0.5]), 0.0, 0.5),
+        (X, Y, W, 0.5, array([0.2, -1.2]), 0.0, 0.5),
+        (X, Y, W, 0.5, array([0.2, -0.6]), 0.8, 0.5),
+        (*WIDE, -0.4, array([0.3, 0.0, -0.9]), 0.4, 0.4),
+        (*WIDE, -0.4, array([0.3, 0.0, 0.1]), -0.6, 0.4),
+        (*TALL, 0.7, array([0.5]), -0.2),
+        (*TALL, 0.7, array([-0.4]), 0.9),
+        (*SQUARE, -0.3, array([-0.9, 0.4]), 0.1, 0.001),
+    ],
+    "train_neuron": [
+        (X, Y, 0.4, 2, False),
+        (*WIDE[:2], 0.1, 3, False),
+        (*TALL[:2], 0.8, 4, False),
+        (*SQUARE[:2], 0.25, 3, False),
+    ],
+    "relu_gradients": [
+        (array([2.0, -1.0]), array([0.5, 0.25]), 0.5, 2.0),
+        (array([0.5, 1.5, -2.0]), array([1.0, 1.0, -0.25]), -0.5, 0.5),
+        (array([2.0, -1.0]), array([-0.5, 0.25]), 0.5, 2.0),
+        (array([3.0]), array([0.25]), -2.0, 1.5),
+        (array([2.0, -1.0]), array([0.5, 0.25]), -0.75, 2.0),
+        (array([1.5, 0.5, 1.0]), np.zeros(3), 0.0, 0.5),
+    ],
+}
