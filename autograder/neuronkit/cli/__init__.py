@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from neuronkit.cli import edits, grade
+from neuronkit.cli import edits, export, grade, review
 from neuronkit.cli.options import printable
 from neuronkit.errors import KitError
 
@@ -16,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(grade.grade)
+app.command()(export.export)
+app.command()(review.review)
 app.command()(edits.override)
 app.command()(edits.comment)
 app.command()(edits.extension)

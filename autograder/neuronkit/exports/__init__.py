@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from neuronkit.errors import UserError
-from neuronkit.exports.plain import gradebook_csv
+from neuronkit.exports.lms import export_lms
+from neuronkit.exports.plain import gradebook_csv, with_zeros
 from neuronkit.exports.result import Exported, LeftOut, Options, Target
 from neuronkit.intake.roster import Roster
 from neuronkit.records import Standing
@@ -14,6 +15,15 @@ __all__ = ["Exported", "LeftOut", "Options", "Target", "export"]
 def export(
     kind: Target, assignment_name: str, standings: Sequence[Standing], roster: Roster | None, options: Options
 ) -> Exported:
-    if kind != "csv":
-        raise UserError(f"There is no export to {kind} yet.")
-    return Exported(gradebook_csv(standings), f"{assignment_name}.csv", len(standings))
+    if not standings:
+        raise UserError(f"There are no results for {assignment_name}. Run `neuronkit grade` first.")
+    if kind not in ("csv", "xlsx"):
+        return export_lms(kind, assignment_name, standings, roster, options)
+    if options.column or options.out_of is not None:
+        raise UserError(f"--column and --out-of are for an LMS's file, not for {kind}.")
+    standings = with_zeros(standings) if options.zero_missing else standings
+    if kind == "csv":
+        return Exported(gradebook_csv(standings), f"{assignment_name}.csv", len(standings))
+    from neuronkit.exports.workbook import workbook
+
+    return Exported(workbook(assignment_name, standings), f"{assignment_name}.xlsx", len(standings))

@@ -1,11 +1,16 @@
 """The gradebook as a plain table: a row for everyone, a column for each exercise."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from neuronkit.exports.cells import delimited, inert, number
 from neuronkit.records import Standing
 
 Value = str | float | None
+
+
+def with_zeros(standings: Sequence[Standing]) -> list[Standing]:
+    return [replace(each, total=0.0) if each.status == "missing" else each for each in standings]
 
 
 def gradebook_rows(standings: Sequence[Standing]) -> list[list[Value]]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from neuronkit.intake.roster import Roster
+
 Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
 
 
@@ -11,6 +13,7 @@ class Options:
     column: str | None = None  # the grade column of the roster, when the assignment's name does not find it
     out_of: float | None = None  # that column's maximum, when the roster does not state it
     zero_missing: bool = False
+    graded_with: Roster | None = None  # the roster that gave the standings their ids, if it is another one
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,157 @@
 """Turning the paths given to `grade` into submissions."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from neuronkit.course.assignment import Assignment
-from neuronkit.intake.roster import Roster
-from neuronkit.records import Submission, Work
+from neuronkit.intake.choose import Choice, Chooser
+from neuronkit.intake.download import Reader
+from neuronkit.intake.handin import Handin, is_within, listed
+from neuronkit.intake.identity import Directory
+from neuronkit.intake.leftovers import Leftovers
+from neuronkit.intake.owners import Owners, Pile
+from neuronkit.intake.roster import Person, Roster
+from neuronkit.intake.times import read_time
+from neuronkit.intake.unpack import could_be_work
+from neuronkit.records import Submission
 
 
 @dataclass(frozen=True)
 class Intake:
+    """`ignored` and `notes` are complete once `submissions` has been gone through."""
+
     submissions: Iterable[Submission]  # lazy; a student's attempts come together, and the last one counts
     count: int
-    ignored: list[tuple[str, str]]  # the origin of each file that belongs to nobody, and the reason
+    ignored: list[tuple[str, str]]  # the origin of each file that is not anybody's work, and the reason
     notes: list[str] = field(default_factory=list)  # for staff, such as work by someone who is not on the roster
 
 
 def collect(
     paths: Sequence[Path], assignment: Assignment, roster: Roster | None, decisions: Mapping[str, str]
 ) -> Intake:
-    files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-    code = {file.stem: file for file in files if file.suffix in (".py", ".ipynb")}
-    names = {person.id: person.name for person in roster.people} if roster else {}
-    submissions = (
-        Submission(student, names.get(student, ""), Work(file.name, file.read_bytes()), origin=file.name)
-        if (file := code.get(student))
-        else Submission(student, names[student], status="missing", message="Nothing was handed in.")
-        for student in names | code
-    )
-    ignored = [(file.name, "not a script or a notebook") for file in files if code.get(file.stem) != file]
-    return Intake(submissions, len(names | code), ignored)
+    directory = Directory(roster)
+    download = Reader(assignment, directory).read(paths)
+    piles = Owners(download, directory, decisions).piles()
+    maker = _Maker(assignment, roster, directory, download.ignored, download.notes)
+    attempts = [maker.attempts(pile) for pile in piles]
+    handed_in = {pile.student for pile in piles}
+    absent = [person for person in directory.people.values() if person.id not in handed_in]
+    download.notes += _findings(piles, roster)
+    submissions = maker.everyone(piles, attempts, absent)
+    return Intake(submissions, sum(map(len, attempts)) + len(absent), download.ignored, download.notes)
+
+
+@dataclass(frozen=True)
+class _Maker:
+    assignment: Assignment
+    roster: Roster | None
+    directory: Directory
+    ignored: list[tuple[str, str]]
+    notes: list[str]
+    _maybe_theirs: dict[Person, list[str]] = field(default_factory=lambda: defaultdict(list))
+    _leftovers: Leftovers = field(default_factory=Leftovers)
+
+    def everyone(
+        self, piles: list[Pile], attempts: list[list[list[Handin]]], absent: list[Person]
+    ) -> Iterator[Submission]:
+        yield from chain.from_iterable(map(self._submissions, piles, attempts))
+        yield from map(self._absence, absent)
+        self.ignored.extend(self._leftovers.listing())
+
+    def attempts(self, pile: Pile) -> list[list[Handin]]:
+        """Oldest first, except that the one that staff settled on comes last. Without times, all is one attempt."""
+        timed: dict[datetime, list[Handin]] = defaultdict(list)
+        for handin in pile.handins:
+            if not (handin.is_attempt and handin.submitted_at):
+                return [pile.handins]
+            timed[handin.submitted_at].append(handin)
+        if len({time.tzinfo is None for time in timed}) > 1:
+            return [pile.handins]
+        attempts = [timed[time] for time in sorted(timed)]
+        # A write-up or a comment that was sent afterwards does not replace the code.
+        while not any(map(could_be_work, attempts[-1])) and any(map(could_be_work, chain(*attempts))):
+            reason = f"a later attempt by {pile.student} with no code in it"
+            self.ignored.extend((handin.origin, reason) for handin in attempts.pop())
+        if pile.settled and not _holds(attempts[-1], pile.settled):
+            self.notes.append(f"{pile.student} has a later attempt, but staff settled on {pile.settled}.")
+        return sorted(attempts, key=lambda files: _holds(files, pile.settled))
+
+    def _submissions(self, pile: Pile, attempts: list[list[Handin]]) -> Iterator[Submission]:
+        earlier: tuple[Chooser, Choice] | None = None
+        for files in attempts:
+            spare = [*chain(*pile.moved.values()), *(_before(files, attempts))]
+            chooser = Chooser(self.assignment, files, pile.settled if _holds(files, pile.settled) else "", spare)
+            choice = chooser.choose()
+            if len(attempts) > 1 and chooser.holds_work(choice):
+                earlier = chooser, choice
+            elif earlier and files is attempts[-1] and chooser.is_blank(choice) and not chooser.settled:
+                origins = (*(earlier[1].candidates or [earlier[1].source.origin]), choice.source.origin)
+                message = f"The latest attempt, {origins[-1]}, fills in nothing, but an earlier one does: {origins[0]}."
+                choice = Choice(choice.source, status="ambiguous", message=message, candidates=origins)
+            self._leftovers.add(pile.student, choice.unused)
+            yield self._submission(pile, choice)
+
+    def _absence(self, person: Person) -> Submission:
+        """Someone who may be the author of unidentified work is not missing, and so can never be given a zero."""
+        if origins := self._maybe_theirs.get(person):
+            message = f"This may be their work: {listed(origins)}."
+            return Submission(person.id, person.name, None, "ambiguous", message, origins[-1], tuple(origins))
+        return Submission(person.id, person.name, status="missing", message="Nothing was handed in.")
+
+    def _submission(self, pile: Pile, choice: Choice) -> Submission:
+        source = choice.source
+        # Feedback must not go back to the account of somebody else who uploaded this student's work.
+        lms = {} if any(is_within(source.origin, moved.origin) for moved in pile.moved) else source.lms
+        if lms and pile.unlisted:
+            lms = lms | pile.unlisted.to_store()
+        submission = Submission(
+            *(pile.student, pile.name, choice.work, choice.status, choice.message, source.origin, choice.candidates),
+            *(source.submitted_at, source.marked_late, lms),
+        )
+        return self._in_doubt(submission, pile) if pile.candidates else self._timed_by_worksheet(submission)
+
+    def _in_doubt(self, submission: Submission, pile: Pile) -> Submission:
+        for person in pile.candidates:
+            self._maybe_theirs[person].append(submission.origin)
+        people = listed([f"{person.id} ({person.name})" if person.name else person.id for person in pile.candidates])
+        message = f"The roster does not settle whose work {submission.origin} is. It may be by {people}."
+        ids = tuple(person.id for person in pile.candidates)
+        message = f"{message} {submission.message}".strip()
+        return replace(submission, work=None, status="ambiguous", message=message, candidates=ids)
+
+    def _timed_by_worksheet(self, submission: Submission) -> Submission:
+        """Moodle's download has no times, but its grading worksheet does."""
+        person = self.directory.people.get(submission.student)
+        if not (self.roster and person and "participant" in person.keys and submission.lms.get("system") == "moodle"):
+            return submission
+        status, time = (
+            person.row.text(self.roster.table.column(each)) for each in ("status", "lastmodifiedsubmission")
+        )
+        if status.startswith("Draft"):
+            self.notes.append(f"Moodle lists the work of {person.id} as a draft that was not submitted.")
+        return replace(submission, submitted_at=read_time(time), marked_late="late" in status.split())
+
+
+def _holds(files: list[Handin], origin: str) -> bool:
+    return bool(origin) and any(is_within(origin, file.origin) or is_within(file.origin, origin) for file in files)
+
+
+def _before(files: list[Handin], attempts: list[list[Handin]]) -> list[Handin]:
+    """The files of earlier attempts, latest first: some students send each file on its own."""
+    others = sorted(attempts, key=lambda each: each[0].submitted_at or datetime.min)
+    return list(chain(*reversed(others[: others.index(files)])))
+
+
+def _findings(piles: list[Pile], roster: Roster | None) -> Iterator[str]:
+    if roster and (unlisted := [pile.student for pile in piles if pile.unlisted and not pile.candidates]):
+        yield f"Not on the roster, so graded under their own ids and left out of LMS files: {listed(unlisted, 20)}."
+    alike = defaultdict(list)
+    for pile in piles:
+        alike[pile.student.casefold()].append(pile.student)
+    for students in alike.values():
+        if len(students) > 1 and not roster:
+            yield f"These ids differ only by case, and were graded as different students: {listed(students)}."

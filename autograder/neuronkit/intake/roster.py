@@ -30,6 +30,7 @@ _LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nomdefam
 # A worksheet's headers are translated, so it is known by its first column: "Participant 7731", in any language.
 _WORKSHEET_FIRST = ("identifier", "id", "identifiant", "identificador", "identificativo", "kennung")
 _PARTICIPANT = re.compile(r"[^\d]*[^\W\d][ .]?(\d+)")
+_SCIENTIFIC = re.compile(r"\d[.,]\d+[Ee]\+\d+")
 _ANY_KEY = {each for labels in _KEY_LABELS.values() for each in labels} | {*_WORKSHEET_FIRST, "student"}
 # Which key is a person's id here: the one that the same system's download carries, where it has one.
 _ID_ORDER: dict[Kind, tuple[str, ...]] = {
@@ -55,14 +56,16 @@ class Roster:
     kind: Kind
     table: Table
     people: tuple[Person, ...]
+    key_columns: dict[str, int]  # where each kind of key is in the table
 
 
 def read_roster(filename: str, content: bytes) -> Roster:
     expected = "a column of student ids, such as `id`, `student_id`, `username` or `email`"
     table = read_table(filename, content, lambda labels: not _ANY_KEY.isdisjoint(labels), expected)
     kind = _kind(table)
+    columns = {key: column for key, column in _key_columns(table, kind).items() if column is not None}
     people: dict[str, Person] = {}
-    for person in _people(table, kind):
+    for person in _people(table, kind, columns):
         earlier = people.setdefault(person.id, person)
         if (earlier.name, earlier.keys) != (person.name, person.keys):
             raise UserError(
@@ -70,13 +73,14 @@ def read_roster(filename: str, content: bytes) -> Roster:
             )
     if not people:
         raise UserError(f"{filename} lists no students.")
-    return Roster(kind, table, tuple(people.values()))
+    return Roster(kind, table, tuple(people.values()), columns)
 
 
 def _kind(table: Table) -> Kind:
     labels = set(table.labels)
     if {"id", "section"} <= labels and ("student" in labels or table.labels[:3] == ["lastname", "firstname", "id"]):
-        return "canvas"
+        numbered = all(re.fullmatch(r"\d*", row.text(table.column("id"))) for row in table.rows)
+        return "canvas" if numbered else "plain"
     if "endoflineindicator" in labels or "orgdefinedid" in labels:
         return "brightspace"
     if _is_worksheet(table):
@@ -112,8 +116,7 @@ def _key_columns(table: Table, kind: Kind) -> dict[str, int | None]:
     return columns
 
 
-def _people(table: Table, kind: Kind) -> Iterator[Person]:
-    columns = _key_columns(table, kind)
+def _people(table: Table, kind: Kind, columns: dict[str, int]) -> Iterator[Person]:
     full, first, last = (table.column(*labels) for labels in (_FULL_NAME, _FIRST_NAME, _LAST_NAME))
     if kind == "moodle-worksheet" and full is None and table.column("identifier") is None:
         full = 1
@@ -121,6 +124,11 @@ def _people(table: Table, kind: Kind) -> Iterator[Person]:
         keys = {key: value for key, column in columns.items() if (value := _key(key, row.text(column), kind))}
         name = row.text(full) or f"{row.text(first)} {row.text(last)}".strip()
         student = next((keys[key] for key in _ID_ORDER[kind] if key in keys), "")
+        if _SCIENTIFIC.fullmatch(student):
+            raise UserError(
+                f"{table.filename}, line {row.line}: a spreadsheet has shortened an id to `{student}`. "
+                "Use the file as it was downloaded, or format the ids as text."
+            )
         if student:
             yield Person(student, name, keys, row)
         elif not _is_furniture(row, kind, name, keys):

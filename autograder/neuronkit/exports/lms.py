@@ -1,0 +1,110 @@
+"""An import file for an LMS: who goes into it, and with what grade."""
+
+from collections.abc import Sequence
+
+from neuronkit.errors import UserError
+from neuronkit.exports.cells import number
+from neuronkit.exports.columns import Column, find_column, read_amount
+from neuronkit.exports.layouts import WRITERS
+from neuronkit.exports.people import Pairing, pair
+from neuronkit.exports.result import Exported, LeftOut, Options, Target
+from neuronkit.intake.handin import listed
+from neuronkit.intake.roster import Person, Roster
+from neuronkit.records import Standing
+
+_EXCUSED = ("ex", "excused", "exempt", "exempted")
+_WHERE = {
+    "canvas": "Grades > Export",
+    "moodle": "the assignment's grading worksheet, or Grades > Export",
+    "blackboard": "Work Offline > Download",
+    "brightspace": "Grades > Export",
+}
+
+
+def export_lms(
+    kind: Target, assignment_name: str, standings: Sequence[Standing], roster: Roster | None, options: Options
+) -> Exported:
+    if roster is None or not roster.kind.startswith(kind):
+        given = f"{roster.table.filename} is not one" if roster else "there is none"
+        raise UserError(
+            f"A file for {kind.title()} starts from {kind.title()}'s own gradebook export, and {given}. "
+            f"Download it ({_WHERE[kind]}) and give it with --roster."
+        )
+    column = find_column(roster, assignment_name, options.column)
+    maximum, notes = _maximum(roster, column, standings, options)
+    pairing = pair(assignment_name, standings, roster, options.graded_with or roster)
+    grades, left_out = dict[Person, str](), list[LeftOut]()
+    for person in roster.people:
+        standing = pairing.standings.get(person)
+        if reason := _why_not(person, standing, pairing, options, column) or _protected(person, roster, column):
+            left_out.append(LeftOut(person.id, person.name, reason))
+        elif standing:
+            grades[person] = _scaled(standing, maximum)
+    if not grades:
+        reasons = "".join(f"\n  {each.student}: {each.reason}" for each in [*pairing.left_out, *left_out][:10])
+        raise UserError(f"Nobody in {roster.table.filename} has a grade to export.{reasons}")
+    sheet = WRITERS[roster.kind](roster, column, grades)
+    notes += [*_changes(grades, column, pairing, options), *filter(None, [sheet.advice])]
+    return Exported(sheet.content, f"{assignment_name}-{kind}.csv", len(grades), left_out + pairing.left_out, notes)
+
+
+def _maximum(
+    roster: Roster, column: Column, standings: Sequence[Standing], options: Options
+) -> tuple[float, list[str]]:
+    stated, ours = read_amount(column.maximum), max(standing.max for standing in standings)
+    if options.out_of is not None and not 0 < options.out_of < 1e9:
+        raise UserError("--out-of must be a number above 0.")
+    if maximum := options.out_of or stated:
+        return maximum, [f"The column is `{column.header}`, out of {number(maximum)}."]
+    if roster.kind == "moodle":
+        # Its export never states a maximum. Should ours be too high, Moodle would cap everyone at full marks.
+        warning = f"Moodle's export does not state its maximum, so grades are out of {number(ours)}; see --out-of."
+        return ours, [f"The column is `{column.header}`. {warning}"]
+    found = f"gives `{column.maximum}` as the maximum" if column.maximum else "does not state the maximum"
+    raise UserError(f"{roster.table.filename} {found} of `{column.header}`. Give the points with --out-of.")
+
+
+def _scaled(standing: Standing, maximum: float) -> str:
+    grade = number((standing.total or 0.0) * maximum / standing.max)
+    return grade if float(grade) <= maximum else repr(maximum)  # Moodle skips a grade that was rounded past it
+
+
+def _why_not(person: Person, standing: Standing | None, pairing: Pairing, options: Options, column: Column) -> str:
+    if standing is None or standing.status == "missing":
+        if person in pairing.in_doubt:
+            return "may be the author of work that could not be matched; settle it first"
+        if standing is None:
+            return "not in the results; if they handed in nothing, run `grade` with this roster"
+        if options.zero_missing and read_amount(held := person.row.text(column.index)):
+            return f"missing, but already has the grade {held}, which a zero would replace"
+        return "" if options.zero_missing else "missing; --zero-missing writes a zero"
+    if standing.pending:
+        return f"written answers are not marked yet: {', '.join(standing.pending)}"
+    if standing.total is None:
+        return f"{standing.status}: {standing.judgement.message}".removesuffix(": ")
+    return ""
+
+
+def _protected(person: Person, roster: Roster, column: Column) -> str:
+    held = person.row.text(column.index).casefold()
+    if held in _EXCUSED:
+        return "excused in the LMS"
+    if held == "n/a" and roster.kind == "canvas":
+        return "not assigned this work in Canvas, or hidden by anonymous grading"
+    if person.row.text(roster.table.column("gradecanbechanged")).casefold() == "no":
+        return "the grade is locked in Moodle"
+    return ""
+
+
+def _changes(grades: dict[Person, str], column: Column, pairing: Pairing, options: Options) -> list[str]:
+    held = {person: read_amount(person.row.text(column.index)) for person in grades}
+    findings = {
+        "A different grade that is already in the LMS will be replaced for": [
+            person.id for person, grade in grades.items() if held[person] not in (None, float(grade))
+        ],
+        "Zero for missing work": [person.id for person in grades if pairing.standings[person].status == "missing"],
+        "Check that none of those zeros is for the author of work that matches nobody": (
+            pairing.strangers if options.zero_missing else []
+        ),
+    }
+    return [f"{finding}: {listed(students, 12)}." for finding, students in findings.items() if students]

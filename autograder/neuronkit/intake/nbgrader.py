@@ -1,0 +1,66 @@
+"""nbgrader's `submitted/<student>/<assignment>/`, where other assignments' folders lie beside ours."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from neuronkit.course.assignment import Assignment
+from neuronkit.intake.entries import CODE, Entry, RefusedError
+from neuronkit.intake.handin import Download, Handin
+from neuronkit.intake.identity import Claim
+from neuronkit.intake.table import label
+from neuronkit.intake.times import read_time
+from neuronkit.reading.survey import survey
+from neuronkit.records import Work
+
+_STAMP = "timestamp.txt"
+_SAMPLE = 30  # files looked at in each assignment's folders, when no folder has our name
+
+
+def is_nbgrader(folder_name: str, entries: list[Entry], assignment: Assignment) -> bool:
+    nested = [entry for entry in entries if len(entry.parts) > 2]
+    if any(entry.parts[2:] == (_STAMP,) for entry in nested):
+        return True
+    return folder_name == "submitted" and any(label(entry.parts[1]) == label(assignment.name) for entry in nested)
+
+
+def read_nbgrader(entries: list[Entry], assignment: Assignment) -> tuple[Download, list[Entry]]:
+    """The work in assignments' folders, and the entries that lie outside any."""
+    nested = [entry for entry in entries if len(entry.parts) > 2]
+    ours, download = _our_folders(nested, assignment), Download()
+    stamps = {entry.parts[:2]: entry for entry in nested if entry.parts[2:] == (_STAMP,) and entry.parts[1] in ours}
+    times = {folder: _time(entry, download) for folder, entry in stamps.items()}
+    others = {}
+    for entry in nested:
+        if entry.parts[1] not in ours:
+            others["/".join(entry.parts[:2]) + "/"] = entry.clutter or "another assignment"
+            continue
+        listed = replace(entry, clutter="nbgrader's timestamp") if entry.parts[2:] == (_STAMP,) else entry
+        claims, time = (Claim.typed(entry.parts[0]),), times.get(entry.parts[:2])
+        download.handins.append(Handin(listed, entry.path, entry.parts[-1], claims, time, lms={"system": "nbgrader"}))
+    download.ignored += others.items()
+    return download, [entry for entry in entries if len(entry.parts) <= 2]
+
+
+def _time(stamp: Entry, download: Download) -> datetime | None:
+    time = read_time(stamp.text())
+    if time is None:
+        download.notes.append(f"{stamp.path} holds no readable time, so that work's lateness is unknown.")
+    return time.replace(tzinfo=UTC) if time and not time.tzinfo else time
+
+
+def _our_folders(entries: list[Entry], assignment: Assignment) -> set[str]:
+    code: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        code[entry.parts[1]] += [entry] if entry.path.lower().endswith(CODE) else []
+    if named := {folder for folder in code if label(folder) == label(assignment.name)}:
+        return named
+    filled = {folder: max((_filled(each, assignment) for each in code[folder][:_SAMPLE]), default=0) for folder in code}
+    return {folder for folder, count in filled.items() if 2 * count >= max(filled.values())}
+
+
+def _filled(entry: Entry, assignment: Assignment) -> int:
+    with suppress(RefusedError):
+        return len(survey(assignment, Work(entry.parts[-1], entry.read())).attempted)
+    return 0
