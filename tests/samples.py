@@ -64,7 +64,7 @@ def function_cases():
 
 
 def notebook_cases():
-    """Whole submissions. A cell `@name` stands for that block of base.py, and `@rest` for those not yet defined."""
+    """Whole submissions. A cell `@name` is that block of base.py, and `@rest` all that are not yet defined."""
     samples = []
     for case in load_cases("notebook_cases.toml"):
         sources = []
@@ -80,7 +80,9 @@ def notebook_cases():
 def accidents():
     """Right or nearly right work, as students really hand it in."""
     sigmoid = FUNCTIONS["sigmoid"]
-    old_cells = [{"cell_type": "code", "language": "python", "metadata": {}, "outputs": [], "input": c} for c in cells()]
+    old_cells = [
+        {"cell_type": "code", "language": "python", "metadata": {}, "outputs": [], "input": c} for c in cells()
+    ]
     version_3 = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": old_cells}]}
     demo = ["X = np.loadtxt('/content/drive/MyDrive/blobs.csv')", "train_neuron(np.eye(2), np.ones(2), steps=10**9)"]
     summed = with_body("gradients", "error = forward(X, w, b)[0] - y\nreturn X.T @ error, error.sum()")

@@ -10,8 +10,8 @@
 #
 # $$z = w \cdot x + b \qquad\qquad a = \sigma(z)$$
 #
-# The **weights** $w$ say how much each input counts, and the **bias** $b$ says where the neuron leans before it has seen
-# anything. Learning means nudging $w$ and $b$, again and again, so that the predictions get less wrong.
+# The **weights** $w$ say how much each input counts, and the **bias** $b$ says where the neuron leans before it has
+# seen anything. Learning means nudging $w$ and $b$, again and again, so that the predictions get less wrong.
 #
 # | name | shape | what it holds |
 # |---|---|---|

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from neuronkit.cli import edits, export, grade, review
+from neuronkit.cli import edits, export, grade, review, verify
 from neuronkit.cli.options import printable
 from neuronkit.errors import KitError
 
@@ -24,6 +24,7 @@ app.command()(edits.extension)
 app.command()(edits.settle)
 app.command()(edits.history)
 app.command()(edits.undo)
+app.command()(verify.verify)
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def shared_libraries() -> list[Path]:
 
 def _locations(module: str) -> list[Path]:
     spec = importlib.util.find_spec(module) if module.isidentifier() else None
-    found = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    found = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     return [Path(location) for location in found if location]
 
 

@@ -89,7 +89,7 @@ class _Unpacker:
                 if not all(type(n) is int and 0 <= n <= MAX_MESSAGE_BYTES for n in shape):
                     raise ValueError
                 size = math.prod(shape) * np.dtype(_DTYPES[kind]).itemsize
-                array = np.frombuffer(self._take(size), _DTYPES[kind]).reshape(shape).copy()
+                array: Any = np.frombuffer(self._take(size), _DTYPES[kind]).reshape(shape).copy()
                 return array if tag == "array" else array[()]
             case ["list" | "tuple" as tag, list(items)]:
                 return (list if tag == "list" else tuple)([self.unpack(inner, depth + 1) for inner in items])

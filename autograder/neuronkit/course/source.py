@@ -3,7 +3,7 @@
 import ast
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -81,5 +81,5 @@ def _question(body: str, path: Path, line: int) -> tuple[Cell, Question]:
     if kind == "choice" and set(header.options) != set(header.wrong) ^ set(re.findall("[A-Z]", literal)):
         message = "each option is a capital letter that is either in the answer or explained under `wrong`."
         raise AuthorError(document.explain(("options",), message))
-    fields = header.model_dump() | {"kind": kind, "model_text": literal if kind == "written" else ""}
+    fields: dict[str, Any] = header.model_dump() | {"kind": kind, "model_text": literal if kind == "written" else ""}
     return Cell("question", "".join(lines[assignment.lineno - 1 :]).strip(), name), Question(name=name, **fields)

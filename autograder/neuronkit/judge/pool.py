@@ -97,7 +97,7 @@ def judge_one(assignment: Assignment, work: Work, unconfined: bool = False) -> R
 def judge_all(
     assignment: Assignment, works: Iterable[tuple[K, Work]], *, jobs: int, unconfined: bool = False
 ) -> Generator[tuple[K, Result], None, None]:
-    """Results as they finish. `works` is read lazily, in the caller's thread. Closing the generator ends the workers."""
+    """Results as they finish. `works` is read lazily, in the caller's thread. Closing this ends the workers."""
     waiting: queue.SimpleQueue[tuple[K, Work] | None] = queue.SimpleQueue()
     finished: queue.SimpleQueue[tuple[K, Result] | Exception] = queue.SimpleQueue()
     workers: list[Worker] = []

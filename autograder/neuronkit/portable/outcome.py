@@ -72,7 +72,7 @@ def _plain_array(value: Any, depth: int) -> Any:
         return Opaque(f"an array of shape {value.shape}")
     if value.dtype.kind not in "biuf":
         return plain(value.tolist(), depth + 1)
-    copy = np.array(value, dtype={"b": np.bool_, "f": np.float64}.get(value.dtype.kind, np.int64))
+    copy: Any = np.array(value, dtype={"b": np.bool_, "f": np.float64}.get(value.dtype.kind, np.int64))
     return copy[()] if isinstance(value, np.generic) else copy
 
 

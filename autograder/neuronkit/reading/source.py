@@ -88,7 +88,7 @@ class Source:
         """The last syntax error in the definition of the name, or else of one of its helpers."""
         own = [broken for broken in self.program.broken if broken.name == name]
         lacking = {helper for helper in self.own_names(name) - set(dir(builtins)) if not self.definitions(helper)}
-        return (own or [broken for broken in self.program.broken if broken.name in lacking] or [None])[-1]
+        return next(reversed(own or [broken for broken in self.program.broken if broken.name in lacking]), None)
 
     def near_miss(self, function: str) -> Statement | None:
         """A function of the student's whose name is nearly the graded one."""

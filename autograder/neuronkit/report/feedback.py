@@ -81,7 +81,7 @@ def item_for(standing: Standing, name: str, settings: FeedbackSettings) -> Item:
     if settings.show == "score":
         return item
     changed = mark.machine is not None and mark.score != mark.machine
-    notes = (f"Staff changed this mark from {mark.machine:g}.",) if changed else ()
+    notes: tuple[str, ...] = (f"Staff changed this mark from {mark.machine:g}.",) if changed else ()
     if result is None:
         return replace(item, notes=notes, comments=mark.comments, answer=standing.judgement.written.get(name, ""))
     if result.carried:

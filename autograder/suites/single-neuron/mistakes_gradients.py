@@ -200,7 +200,7 @@ def signed(X, y, w, b, dw, db, h=1e-6):
 
 
 NO_USE_OF_H = {
-    "what": "Your result does not depend on h: either it uses the gradient formula, or it always takes the same step.",
+    "what": "Your result does not depend on h: it uses the gradient formula, or always takes the same step.",
     "why": "The check must measure the loss itself, with the step it is given. A formula cannot catch its own mistakes.",
     "hint": "Follow the parameter h through your code. It should set how far you nudge, and what you divide by.",
 }
@@ -272,7 +272,7 @@ def halved(x, w, b, target):
 @mistake(
     "relu_gradients.sign-flip",
     what="Your loss is right, but dw and db have the opposite sign.",
-    why="Squaring hides the order of a subtraction, but the derivative does not. A step would move away from the target.",
+    why="Squaring hides the order of a subtraction, but the derivative does not. A step would move the wrong way.",
     hint="If the output is too low, raising b lowers the loss, so db is negative. Check your subtraction.",
 )
 def backwards(x, w, b, target):

@@ -53,7 +53,7 @@ def random_start(X, y, lr=0.5, steps=200, verbose=True):
 @mistake(
     "train_neuron.bias-not-updated",
     what="You train the weights, but b stays at 0.",
-    why="The boundary can then only turn about the origin. On centred data that looks fine, which makes it easy to miss.",
+    why="The boundary can then only turn about the origin. On centred data that looks fine, so it is easy to miss.",
     hint="`gradients` returns two things. Follow the second through your loop.",
 )
 def frozen_bias(X, y, lr=0.5, steps=200, verbose=True):

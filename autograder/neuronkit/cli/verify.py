@@ -1,0 +1,34 @@
+"""`neuronkit verify`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from neuronkit.cli.options import Unconfined, say
+
+if TYPE_CHECKING:
+    from neuronkit.verify.run import Finding
+
+
+def verify(
+    assignment: Annotated[str | None, typer.Option(metavar="NAME", help="One assignment, if not all of them.")] = None,
+    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="How many seeds to try, the config's first.")] = 1,
+    unconfined: Unconfined = False,
+) -> None:
+    """Prove that right work gets full marks, that wrong work does not, and that nothing hidden is released."""
+    from neuronkit.course.folder import Course
+    from neuronkit.verify import run
+
+    course, faults = Course.find(), []
+
+    def report(finding: "Finding") -> None:
+        say(f"  {'FAILED' if finding.faults else 'ok':6}  {finding.claim}")
+        for fault in finding.faults:
+            say("          " + fault.replace("\n", "\n            "))
+        faults.extend(finding.faults)
+
+    for name in [assignment] if assignment else course.config.assignments:
+        say(name + (f", on {seeds} seeds" if seeds > 1 else ""))
+        run.verify(course.assignment(name), seeds, report, unconfined=unconfined)
+    if faults:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Proving an assignment's grader: right work gets full marks, wrong work does not, and nothing hidden is released."""
