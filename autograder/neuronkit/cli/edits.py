@@ -28,7 +28,7 @@ def override(
 ) -> None:
     """Set one score by hand. It survives regrades."""
     desk = _open_desk(results, assignment, by)
-    _report(desk, *desk.save(desk.override(student, exercise, points, reason)), student)
+    _report(desk, desk.save(desk.override(student, exercise, points, reason))[0], student)
 
 
 def comment(
@@ -41,7 +41,7 @@ def comment(
 ) -> None:
     """Add a comment to a student's feedback page."""
     desk = _open_desk(results, assignment, by)
-    _report(desk, *desk.save(desk.comment(student, exercise, text)), student)
+    _report(desk, desk.save(desk.comment(student, exercise, text))[0], student)
 
 
 def extension(
@@ -54,7 +54,7 @@ def extension(
 ) -> None:
     """Give a student a later deadline."""
     desk = _open_desk(results, assignment, by)
-    _report(desk, *desk.save(desk.extension(student, until, reason)), student)
+    _report(desk, desk.save(desk.extension(student, until, reason))[0], student)
 
 
 def settle(

@@ -13,6 +13,7 @@ from neuronkit.store.attempts import Attempt, Attempts
 @dataclass
 class Admitted:
     students: list[str] = field(default_factory=list)  # who has something in the download
+    origins: set[str] = field(default_factory=set)
     outdated: list[Attempt] = field(default_factory=list)  # in the download, but a newer attempt counts
 
 
@@ -25,7 +26,8 @@ class Admission:
         self._named = {path.name for path in paths if path.is_file()}
         self._counted, self._known = attempts.counted(), attempts.by_student()
 
-    def admit(self, submissions: Iterable[Submission]) -> Admitted:
+    def admit(self, submissions: Iterable[Submission], *, whole: bool) -> Admitted:
+        """`whole` says that these are all the students in the download."""
         admitted, seen = Admitted(), list[Attempt]()
         # The roster alone says who is missing, so that grading one more file turns nobody else missing.
         handed_in = (each for each in submissions if each.status != "missing" or each.origin)
@@ -38,8 +40,10 @@ class Admission:
             elif batch[-1].submission.status != "missing":
                 admitted.outdated.append(batch[-1])
             admitted.students.append(student)
+            admitted.origins.update(attempt.submission.origin for attempt in batch)
             seen += batch
-        self._release_reassigned(seen)
+        if whole:
+            self._release_reassigned(seen)
         return admitted
 
     def _record(self, submission: Submission) -> Attempt:
@@ -114,7 +118,8 @@ class Admission:
 
 def _same_attempt(old: Attempt, new: Attempt) -> bool:
     was, now = old.submission, new.submission
-    if was.submitted_at and now.submitted_at and was.submitted_at != now.submitted_at:
+    marks = [(was.submitted_at, now.submitted_at), (was.lms.get("attachment"), now.lms.get("attachment"))]
+    if any(before and after and before != after for before, after in marks):
         return False
     if new.digest:
         return old.digest == new.digest

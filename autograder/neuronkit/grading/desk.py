@@ -36,15 +36,14 @@ def login_name() -> str:
 class Desk:
     """Most methods only check and build an edit. `save` stores it."""
 
-    def __init__(self, book: Gradebook, who: str = "") -> None:
-        self.book, self._who = book, who or login_name()
+    def __init__(self, book: Gradebook, who: str = "", seen: int | None = None) -> None:
+        """With `seen`, the last edit that this person could see, nothing that has changed since is overwritten."""
+        self.book, self._who, self._seen = book, who or login_name(), seen
 
-    def save(self, *edits: Edit, versions: list[int] | None = None) -> list[Edit]:
-        """With `versions`, nothing is saved if someone else has changed one of these meanwhile."""
+    def save(self, *edits: Edit) -> list[Edit]:
         if any(len(text) > MAX_TEXT for edit in edits for text in (edit.text, edit.reason)):
             raise UserError(f"A comment or a reason may have at most {MAX_TEXT:,} characters.")
-        signed = [replace(edit, who=self._who) for edit in edits]
-        return self.book.journal.append(list(zip(signed, versions or [None] * len(edits), strict=True)))
+        return self.book.journal.append([replace(edit, who=self._who) for edit in edits], self._seen)
 
     def override(self, student: str, item: str, points: str | None, reason: str) -> Edit:
         """With None for the points, the score goes back to what it would be without an override."""
@@ -86,19 +85,19 @@ class Desk:
             )
         if edit.kind == "settle":
             self._sources(edit.subject)
-        [saved] = self.save(Edit(*edit.key, undoes=number), versions=[ledger.version(edit.key)])
+        [saved] = self.book.journal.append([Edit(*edit.key, undoes=number, who=self._who)], ledger.last)
         if edit.kind == "settle":
             take_in(self.book, self._sources(edit.subject))
         return saved
 
-    def settle(self, origin: str, student: str, reason: str = "", version: int | None = None) -> Edit:
+    def settle(self, origin: str, student: str, reason: str = "") -> Edit:
         """Say whose file this is, and that it is the one that counts. The caller then judges it."""
         book, student = self.book, student.strip()
         if book.roster() or not student:
             book.row(student)
         sources = self._sources(origin)
         edit = Edit("settle", origin, text=student, reason=reason.strip())
-        [saved] = self.save(edit, versions=None if version is None else [version])
+        [saved] = self.save(edit)
         take_in(book, sources)
         with book.store.transaction():
             if chosen := [each for each in book.attempts.of(student) if each.submission.origin == origin]:

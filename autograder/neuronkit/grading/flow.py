@@ -37,12 +37,13 @@ def take_in(
             return Receipt()
         zone = book.settings.late.time_zone if book.settings.late else UTC
         wanted = (each for each in intake.submissions if not only or each.student in only)
-        admitted = Admission(book.attempts, paths, decisions, zone).admit(wanted)
+        admitted = Admission(book.attempts, paths, decisions, zone).admit(wanted, whole=not only)
         if not admitted.students:
             skipped = "".join(f"\n  {origin}: {reason}" for origin, reason in intake.ignored[:10])
             raise UserError(
                 f"There is no work by {', '.join(only) or 'any student'} in {', '.join(map(str, paths))}.{skipped}"
             )
+        book.attempts.note_strays(intake.ignored, admitted.origins)
     return Receipt(admitted, intake.ignored, intake.notes)
 
 

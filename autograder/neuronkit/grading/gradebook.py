@@ -84,7 +84,7 @@ class Gradebook:
         return {edit.subject: edit.text for edit in self.journal.ledger().of_kind("settle")}
 
     def choices(self, row: Row) -> list[tuple[str, str]]:
-        """The ways to settle an ambiguous row, each a file and a student. The student is "" if anyone could be meant."""
+        """The ways to settle a doubt, each a file and a student. The student is "" if it could be anyone."""
         students, origin = self.snapshot().rows, row.submission.origin
         choices = [(origin, each) if each in students else (each, row.student) for each in row.submission.candidates]
         return choices or [(origin, "")]

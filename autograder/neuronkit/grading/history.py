@@ -38,4 +38,4 @@ def describe(edit: Edit) -> str:
         case "settle":
             return "settled which file counts"
         case "dismiss":
-            return "marked a matter as dealt with"
+            return f"accepted as it stands: {edit.text.lower()}{f', {edit.item}' if edit.item else ''}"

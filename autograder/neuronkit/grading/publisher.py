@@ -1,9 +1,8 @@
 """The files that derive from the record: results.json, gradebook.csv and the feedback pages."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from neuronkit.course.config import FeedbackSettings
@@ -17,8 +16,6 @@ from neuronkit.store import Store
 from neuronkit.store.published import Entry, Published
 from neuronkit.store.results import Results
 
-_STALE = "The tests have changed since this work was graded. The score may change when it is graded again."
-
 
 class Publisher:
     def __init__(self, store: Store, results: Results, assignment: str, feedback: FeedbackSettings) -> None:
@@ -30,12 +27,8 @@ class Publisher:
     def render(self, row: Row, display: Display | None = None) -> str:
         from neuronkit.report.page import render_page
 
-        standing = row.standing
-        if standing.stale:
-            judgement = standing.judgement
-            standing = replace(standing, judgement=replace(judgement, notices=(_STALE, *judgement.notices)))
         display = display or self._results.display(row.attempt)
-        return render_page(self._assignment, standing, display, self._feedback, self._store.folder / ".figures")
+        return render_page(self._assignment, row.standing, display, self._feedback, self._store.folder / ".figures")
 
     def last_totals(self) -> dict[str, float]:
         return {student: entry.total for student, entry in self._published.entries().items() if entry.total is not None}
@@ -45,12 +38,12 @@ class Publisher:
 
     def publish_page(self, row: Row, display: Display) -> None:
         """Write one page ahead of `publish`, which tries again and reports it if this fails."""
-        with suppress(Exception), self._store.exclusively():
+        with suppress(Exception), self._writing():
             self._write_page(row, self._entry(row.student), display)
 
     def publish(self, current_rows: Callable[[], Mapping[str, Row]], *, pages: bool) -> dict[str, str]:
         """Without `pages`, a page that is out of date is removed instead of written."""
-        with self._store.exclusively():
+        with self._writing():
             rows = current_rows()  # read under the lock, so that the last writer has the newest record
             standings = [row.standing for row in rows.values()]
             _write_if_changed(self.folder / "results.json", results_json(self._assignment, rows.values()))
@@ -67,6 +60,12 @@ class Publisher:
             if pages:
                 self._published.note_totals({each.student: each.total for each in standings if each.total is not None})
             return failures
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._store.exclusively():
+            self.folder.mkdir(mode=0o700, exist_ok=True)  # private even in a results folder that is not
+            yield
 
     def _refresh(self, row: Row, entry: Entry, *, write: bool) -> str:
         cause = ""

@@ -25,7 +25,7 @@ class Edit:
     group      see `group_keys`    exercise         added to each    for the students
     answer     see `answer_key`    question         the score        for the students
     settle     origin of a file                                      the student
-    dismiss    a matter's key
+    dismiss    a matter's key      exercise or ""                    the kind of matter
     """
 
     kind: Kind
@@ -51,6 +51,8 @@ class Edit:
         """The one student that it is about, if there is one."""
         if self.kind == "settle":
             return self.text
+        if self.kind == "dismiss":
+            return next(iter(self.seen), "")
         return self.subject if self.kind in ("override", "comment", "extension") else ""
 
 
@@ -61,15 +63,15 @@ def group_keys(result: ExerciseResult) -> tuple[str, ...]:
     if result.passed:
         return ()
     failed = [check.id for check in result.checks if not check.passed]
-    return (f"behaviour:{_digest(repr((result.trouble, result.behaviour or (result.problem, failed))))}",)
+    return (f"behaviour:{digest_of(repr((result.trouble, result.behaviour or (result.problem, failed))))}",)
 
 
 def answer_key(text: str) -> str:
     """Equal for answers that differ only in spacing, letter case or a final full stop."""
-    return _digest(" ".join(text.casefold().split()).rstrip("."))
+    return digest_of(" ".join(text.casefold().split()).rstrip("."))
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:20]
 
 
@@ -78,7 +80,8 @@ class Ledger:
         self.history = tuple(history)
         self.undone = {edit.undoes for edit in self.history}
         self.current = {edit.key: edit for edit in self.history if not edit.undoes and edit.id not in self.undone}
-        self._latest = {edit.key: edit.id for edit in self.history}
+        self.latest = {edit.key: edit for edit in self.history}  # an undo counts here
+        self.last = self.history[-1].id if self.history else 0
         self._personal: dict[str, list[Edit]] = defaultdict(list)
         self._once_in: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         for edit in self.of_kind("override", "comment"):
@@ -90,10 +93,6 @@ class Ledger:
 
     def of_kind(self, *kinds: Kind) -> list[Edit]:
         return [edit for edit in self.current.values() if edit.kind in kinds]
-
-    def version(self, key: Key) -> int:
-        """Moves with every edit or undo of that key, so that a form can tell when it is out of date."""
-        return self._latest.get(key, 0)
 
     def personal(self, student: str) -> list[Edit]:
         """The overrides and comments in force. An edit with neither points nor text only clears an earlier one."""

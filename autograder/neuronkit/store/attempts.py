@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -107,3 +108,14 @@ class Attempts:
 
     def remember_roster(self, filename: str, content: bytes) -> None:
         self._store.rows("REPLACE INTO rosters VALUES (?, ?, ?)", self._assignment, os.fsencode(filename), content)
+
+    def strays(self) -> list[tuple[str, str]]:
+        """Each file in the downloads that belongs to nobody, and why."""
+        return self._store.rows("SELECT origin, reason FROM strays WHERE assignment = ?", self._assignment)
+
+    def note_strays(self, ignored: Iterable[tuple[str, str]], claimed: Container[str]) -> None:
+        for origin, reason in ignored:
+            self._store.rows("REPLACE INTO strays VALUES (?, ?, ?)", self._assignment, origin, reason)
+        for origin, _ in self.strays():
+            if origin in claimed:
+                self._store.rows("DELETE FROM strays WHERE assignment = ? AND origin = ?", self._assignment, origin)

@@ -30,6 +30,7 @@ CREATE TABLE results (
     record TEXT NOT NULL, display BLOB NOT NULL, UNIQUE (assignment, student, work));
 CREATE TABLE edits (id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, record TEXT NOT NULL);
 CREATE TABLE rosters (assignment TEXT PRIMARY KEY, filename BLOB NOT NULL, content BLOB NOT NULL);
+CREATE TABLE strays (assignment TEXT, origin TEXT, reason TEXT NOT NULL, PRIMARY KEY (assignment, origin));
 CREATE TABLE published (
     assignment TEXT, student TEXT, file TEXT NOT NULL, stamp TEXT NOT NULL, total REAL,
     PRIMARY KEY (assignment, student))
@@ -70,7 +71,7 @@ class Store:
             if self.rows("SELECT 1 FROM sqlite_master"):
                 return
             self.rows("PRAGMA journal_mode = WAL")  # readers and the writer never wait for each other
-            with self.transaction():
+            with self.transaction(revises=False):
                 for statement in _SCHEMA.split(";"):
                     self.rows(statement)
                 self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")

@@ -28,18 +28,18 @@ class Journal:
         with self._store.reading():
             known = self._ledger.history
             query = "SELECT id, record FROM edits WHERE id > ? AND assignment = ? ORDER BY id"
-            if rows := self._store.rows(query, known[-1].id if known else 0, self._assignment):
+            if rows := self._store.rows(query, self._ledger.last, self._assignment):
                 self._ledger = Ledger([*known, *(replace(_EDIT.load(record), id=number) for number, record in rows)])
             return self._ledger
 
-    def append(self, edits: list[tuple[Edit, int | None]]) -> list[Edit]:
-        """Save all or none. Each comes with the `Ledger.version` that its editor saw, or None to save regardless."""
+    def append(self, edits: list[Edit], seen: int | None = None) -> list[Edit]:
+        """Save all or none. `seen` is the `Ledger.last` that the editor was looking at, or None to save regardless."""
         saved = []
         with self._store.transaction():
             ledger = self.ledger()
-            for edit, seen in edits:
-                if seen is not None and (latest := ledger.version(edit.key)) not in (0, seen):
-                    raise ConflictError(next(entry for entry in ledger.history if entry.id == latest))
+            for edit in edits:
+                if seen is not None and (latest := ledger.latest.get(edit.key)) and latest.id > seen:
+                    raise ConflictError(latest)
                 stamped = replace(edit, at=datetime.now(UTC).replace(microsecond=0))
                 query = "INSERT INTO edits (assignment, record) VALUES (?, ?)"
                 self._store.rows(query, self._assignment, _EDIT.dump(stamped))

@@ -1,0 +1,98 @@
+"""The web application, and the loopback server that runs it."""
+
+import logging
+import signal
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache
+from importlib.resources import files
+
+from flask import Flask, g, render_template, request
+from jinja2 import StrictUndefined
+from markupsafe import Markup, escape
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import make_server
+
+from neuronkit.course.dates import spell
+from neuronkit.errors import KitError, UserError
+from neuronkit.grading.history import describe
+from neuronkit.report.highlight import HIGHLIGHT_CSS, highlight
+from neuronkit.review.guard import Guard
+from neuronkit.review.pages import BLUEPRINTS
+from neuronkit.review.site import Site
+from neuronkit.review.visit import Visit, back, visit
+from neuronkit.store.journal import ConflictError
+
+MAX_FORM_BYTES = 2**20
+
+
+def create_app(site: Site, guard: Guard) -> Flask:
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
+    _set_up_templates(app, guard)
+
+    @app.before_request
+    def begin() -> None:
+        guard.admit()
+        g.visit = Visit(site)
+
+    app.after_request(guard.seal)
+    app.register_error_handler(HTTPException, lambda error: _problem(error.name, error.description, error.code))
+    app.register_error_handler(KitError, lambda error: _problem("That did not work", str(error), 500))
+    app.register_error_handler(UserError, lambda error: _problem("That did not work", str(error), 400))
+    app.register_error_handler(
+        ConflictError, lambda error: (render_template("conflict.html", theirs=error.theirs), 409)
+    )
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app
+
+
+def _set_up_templates(app: Flask, guard: Guard) -> None:
+    style = files("neuronkit.review").joinpath("static/site.css").read_text("utf-8")
+    templates = app.jinja_env
+    templates.undefined, templates.trim_blocks, templates.lstrip_blocks = StrictUndefined, True, True
+    templates.globals.update(visit=visit, form_key=guard.form_key, style=Markup(style + HIGHLIGHT_CSS))
+    templates.filters.update(
+        code=lru_cache(512)(highlight), describe=describe, deadline=spell, when=_when, points=_points, prose=_prose
+    )
+
+
+def _problem(title: str, message: str, status: int) -> tuple[str, int]:
+    # This page needs no gradebook and holds no secret, so it can also be shown to a stranger.
+    own_words = [
+        text for name in ("text", "reason") if status != 403 and status != 413 and (text := request.form.get(name))
+    ]
+    return_to = "" if status in (403, 413) else back()
+    return render_template("problem.html", title=title, message=message, own_words=own_words, back=return_to), status
+
+
+def _when(moment: datetime | None) -> str:
+    return "" if moment is None else spell(moment.astimezone() if moment.tzinfo else moment)
+
+
+def _points(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}".rstrip("0").removesuffix(".")
+
+
+def _prose(text: str) -> Markup:
+    """Messages mark code with backticks. Everything else stays text."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        return escape(text)
+    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+
+
+def serve(site: Site, port: int, announce: Callable[[str], None]) -> None:
+    guard = Guard()
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its log of requests would hold the token
+    app = create_app(site, guard)
+    server = make_server("127.0.0.1", port, app, threaded=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        site.overview()
+        site.publish()
+        announce(f"http://127.0.0.1:{server.port}/?token={guard.token}")
+        server.serve_forever()
+    finally:
+        site.close()

@@ -1,0 +1,120 @@
+"""Students who made the same mistake, and students who wrote the same answer."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from neuronkit.course.assignment import Question
+from neuronkit.grading.gradebook import Snapshot
+from neuronkit.grading.rows import Row
+from neuronkit.records import Diagnosis, ExerciseResult
+from neuronkit.scoring.edits import Edit, answer_key, group_keys
+
+_NOT_ATTEMPTED = ("missing", "blank")
+
+
+@dataclass
+class Outcome:
+    """One distinct result, and everyone who got it."""
+
+    item: str
+    result: ExerciseResult
+    rows: list[Row] = field(default_factory=list)
+
+
+@dataclass
+class Group:
+    item: str
+    key: str
+    diagnosis: Diagnosis | None
+    edit: Edit | None  # the answer that staff gave it
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row for outcome in self.outcomes for row in outcome.rows]
+
+    @cached_property
+    def typical(self) -> ExerciseResult:
+        """The commonest result with the fewest other mistakes in it, and the shortest code among those."""
+        outcomes = (
+            (len(each.result.diagnoses), -len(each.rows), not each.result.code, len(each.result.code), index)
+            for index, each in enumerate(self.outcomes)
+        )
+        return self.outcomes[min(outcomes)[-1]].result
+
+    @property
+    def title(self) -> str:
+        if self.diagnosis:
+            return self.diagnosis.what
+        failed = (check.title for check in self.typical.checks if not check.passed)
+        return self.typical.problem or f"Fails: {', '.join(failed)}"
+
+    @property
+    def attempted(self) -> bool:
+        return self.typical.trouble not in _NOT_ATTEMPTED
+
+    @property
+    def mean_loss(self) -> float:
+        marks = [row.standing.marks[self.item] for row in self.rows]
+        return sum(mark.max - (mark.machine or 0) for mark in marks) / len(marks)
+
+
+@dataclass
+class Answer:
+    question: str
+    key: str
+    edit: Edit | None
+    done: bool
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.rows[0].standing.judgement.written[self.question]
+
+
+def find_outcomes(snapshot: Snapshot) -> list[Outcome]:
+    """The store loads equal results as one object, so a class has few of these."""
+    outcomes: dict[tuple[str, int], Outcome] = {}
+    for row in snapshot.rows.values():
+        for item, result in row.standing.judgement.exercises.items():
+            if item in row.standing.marks:
+                if (key := (item, id(result))) not in outcomes:
+                    outcomes[key] = Outcome(item, result)
+                outcomes[key].rows.append(row)
+    return list(outcomes.values())
+
+
+def find_groups(snapshot: Snapshot, outcomes: list[Outcome]) -> list[Group]:
+    """The largest first."""
+    groups: dict[tuple[str, str], Group] = {}
+    for outcome in outcomes:
+        item, diagnoses = outcome.item, outcome.result.diagnoses
+        for key, diagnosis in zip(group_keys(outcome.result), diagnoses or [None], strict=False):
+            if (item, key) not in groups:
+                edit = snapshot.ledger.current.get(("group", key, item))
+                groups[item, key] = Group(item, key, diagnosis, edit if edit and (edit.text or edit.points) else None)
+            groups[item, key].outcomes.append(outcome)
+    return sorted(groups.values(), key=lambda group: (-len(group.rows), group.item, group.key))
+
+
+def find_answers(snapshot: Snapshot, question: Question) -> list[Answer]:
+    """The commonest first. A blank answer needs no marking, so it is not here."""
+    answers: dict[str, Answer] = {}
+    for row in snapshot.rows.values():
+        if (text := row.standing.judgement.written.get(question.name, "")).strip():
+            if (key := answer_key(text)) not in answers:
+                edit = snapshot.ledger.current.get(("answer", key, question.name))
+                answers[key] = Answer(question.name, key, edit, done=True)
+            answer, mark = answers[key], row.standing.marks.get(question.name)
+            answer.rows.append(row)
+            answer.done &= mark.score is not None if mark else answer.edit is not None
+    return sorted(answers.values(), key=lambda answer: (-len(answer.rows), answer.key))
+
+
+def reusable_comments(snapshot: Snapshot, item: str, most: int = 5) -> list[str]:
+    """The comments used most on this item, in the order first used, so that their keys stay put."""
+    edits = snapshot.ledger.of_kind("answer", "group", "comment")
+    uses = Counter(edit.text for edit in edits if edit.item == item and edit.text)
+    kept = sorted(uses, key=lambda text: uses[text])[-most:]  # among equals, the newest
+    return [text for text in uses if text in kept]

@@ -1,0 +1,23 @@
+"""Who changed what, and taking it back."""
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from neuronkit.review.replies import saved
+from neuronkit.review.visit import visit
+
+pages = Blueprint("history", __name__)
+
+
+@pages.get("/history")
+def listing() -> str:
+    return render_template("history.html", page=visit().page_of(visit().ledger.history[::-1]))
+
+
+@pages.post("/undo")
+def undo() -> Response:
+    desk = visit().desk
+    edits = [desk.undo(number) for number in sorted(request.form.getlist("edit", type=int), reverse=True)]
+    if any(edit.kind == "settle" for edit in edits):
+        visit().site.regrade(desk.unjudged())
+    return saved(edits)

@@ -1,0 +1,176 @@
+"""The class list, and one student's work with all that staff can do to it."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+
+from flask import Blueprint, abort, make_response, render_template, request
+from werkzeug import Response
+
+from neuronkit.grading.history import edits_about
+from neuronkit.grading.rows import Row
+from neuronkit.reading.document import UnreadableError, read_document
+from neuronkit.records import Section, Work
+from neuronkit.review.replies import download, saved, typed
+from neuronkit.review.visit import visit
+from neuronkit.scoring.edits import Edit
+from neuronkit.store.attempts import Attempt
+
+pages = Blueprint("students", __name__)
+FILTERS: dict[str, Callable[[Row], object]] = {
+    "Graded": lambda row: row.standing.status == "graded",
+    "Not graded": lambda row: row.standing.status != "graded",
+    "Missing": lambda row: row.standing.status == "missing",
+    "Full marks": lambda row: row.standing.total == row.standing.max,
+    "Under half": lambda row: row.standing.total is not None and row.standing.total < row.standing.max / 2,
+    "Late": lambda row: row.standing.late_penalty or row.submission.marked_late,
+    "With an extension": lambda row: row.extension,
+    "With an override": lambda row: any(mark.overridden for mark in row.standing.marks.values()),
+    "Answers to mark": lambda row: row.standing.pending,
+}
+# The feedback page holds a student's text, so it gets no scripts and none of this site's rights.
+_PREVIEW_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+
+
+@pages.get("/students")
+def listing() -> str:
+    query, show, sort = (request.args.get(name, "") for name in ("q", "show", "sort"))
+    rows = filter(FILTERS.get(show, lambda row: True), visit().overview.snapshot.rows.values())
+    if words := _plain(query).split():
+        rows = filter(lambda row: all(word in _searched(row) for word in words), rows)
+    found = _sorted(list(rows), sort.removeprefix("-"), descending=sort.startswith("-"))
+    return render_template(
+        "students.html", page=visit().page_of(found), filters=FILTERS, query=query, show=show, sort=sort
+    )
+
+
+def _plain(text: str) -> str:
+    """So that `zoe` finds Zoë."""
+    if text.isascii():
+        return text.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+
+
+def _searched(row: Row) -> str:
+    diagnoses = (each.id for result in row.standing.judgement.exercises.values() for each in result.diagnoses)
+    return _plain(" ".join([visit().name(row.student), "" if visit().hidden else row.student, *diagnoses]))
+
+
+def _sorted(rows: list[Row], column: str, *, descending: bool) -> list[Row]:
+    here = visit()
+    rows.sort(key=lambda row: _plain(here.name(row.student)), reverse=descending and column == "name")
+    if column == "status":
+        rows.sort(key=lambda row: row.standing.status, reverse=descending)
+    elif column == "total" or column in here.book.maxima:
+        scores = {
+            row.student: row.standing.total if column == "total" else row.standing.marks[column].score for row in rows
+        }
+        rows.sort(key=lambda row: (scores[row.student] is None, (scores[row.student] or 0) * (-1 if descending else 1)))
+    return rows
+
+
+@pages.get("/students/<handle>")
+def student(handle: str) -> str:
+    here, row = visit(), visit().row(handle)
+    attempts = here.book.attempts.of(row.student)
+    shown = _attempt(row, request.args.get("attempt", row.attempt.id, type=int))
+    handles = list(here.overview.by_handle)
+    return render_template(
+        "student.html",
+        row=row,
+        handle=handle,
+        attempts=attempts,
+        shown=shown,
+        code=_code(here.book.attempts.work(shown)),
+        shared=list(here.ledger.shared(row.student, row.standing.judgement, row.attempt.digest)),
+        history=edits_about(row, here.ledger)[::-1],
+        before=handles[handles.index(handle) - 1],
+        after=handles[(handles.index(handle) + 1) % len(handles)],
+    )
+
+
+def _attempt(row: Row, number: int) -> Attempt:
+    attempts = [row.attempt, *visit().book.attempts.of(row.student)]
+    return next((each for each in attempts if each.id == number), None) or abort(404, "There is no such attempt.")
+
+
+def _code(work: Work | None) -> list[Section]:
+    """Read, never run."""
+    files = {"": work.content, **{f"{name}.py": content for name, content in work.helpers.items()}} if work else {}
+    sections = []
+    for name, content in files.items():
+        try:
+            sections += [replace(each, label=name or each.label) for each in read_document(name, content).code]
+        except UnreadableError:
+            continue  # the page already gives the cause, and offers the file itself
+    return sections
+
+
+@pages.get("/students/<handle>/file/<int:number>")
+def file(handle: str, number: int) -> Response:
+    row = visit().row(handle)
+    work = visit().book.attempts.work(_attempt(row, number)) or abort(404, "This attempt has no file to grade.")
+    hidden_name = visit().name(row.student) + PurePath(work.filename).suffix
+    return download(work.content, hidden_name if visit().hidden else work.filename)
+
+
+@pages.get("/students/<handle>/feedback")
+def feedback(handle: str) -> Response:
+    here, row = visit(), visit().row(handle)
+    display = here.book.results.display(row.attempt)
+    if here.hidden:
+        alias, judgement = here.name(row.student), row.standing.judgement
+        judgement = replace(judgement, message=here.discreet(judgement.message, row))
+        display = replace(
+            display, code=tuple(replace(each, text=here.discreet(each.text, row)) for each in display.code)
+        )
+        row = replace(row, standing=replace(row.standing, student=alias, name=alias, judgement=judgement))
+    page = here.book.publisher.render(row, display).encode(errors="replace")
+    return make_response(page, {"Content-Security-Policy": _PREVIEW_POLICY})
+
+
+def _unchanged_row(handle: str) -> Row:
+    row = visit().row(handle)
+    if request.form.get("attempt", type=int) != row.attempt.id:
+        abort(409, "New work has come in since you opened this page, so nothing was saved. Look at it first.")
+    return row
+
+
+@pages.post("/students/<handle>/mark")
+def mark(handle: str) -> Response:
+    """Save what the person changed, and nothing else: a field that they left alone may be a colleague's by now."""
+    desk, student, item, edits = visit().desk, _unchanged_row(handle).student, typed("item"), []
+    if (typed("points"), typed("reason")) != (typed("was_points"), typed("was_reason")):
+        edits.append(desk.override(student, item, typed("points") or None, typed("reason")))
+    if typed("text") != typed("was_text"):
+        edits.append(desk.comment(student, item, typed("text")))
+    return saved(desk.save(*edits))
+
+
+@pages.post("/students/<handle>/by-hand")
+def by_hand(handle: str) -> Response:
+    """Every score at once, for work that the grader could not score."""
+    desk, student = visit().desk, _unchanged_row(handle).student
+    scores = {item: typed(f"points-{item}") for item in visit().book.maxima}
+    return saved(desk.save(*(desk.override(student, item, points, typed("reason")) for item, points in scores.items())))
+
+
+@pages.post("/students/<handle>/extension")
+def extension(handle: str) -> Response:
+    desk = visit().desk
+    return saved(desk.save(desk.extension(visit().row(handle).student, typed("until"), typed("reason"))))
+
+
+@pages.post("/students/<handle>/confirm")
+def confirm(handle: str) -> Response:
+    """Keep an override or a comment for the work as it is now, or remove it."""
+    desk, student = visit().desk, _unchanged_row(handle).student
+    edits = (edit for edit in visit().ledger.history if str(edit.id) == typed("edit") and edit.subject == student)
+    edit = next(edits, None) or abort(404, "There is no such edit.")
+    if "keep" not in request.form:
+        return saved(desk.save(Edit(*edit.key)))
+    if edit.kind == "comment":
+        return saved(desk.save(desk.comment(student, edit.item, edit.text)))
+    points = min(edit.points or 0, visit().book.maxima.get(edit.item, edit.points or 0))
+    return saved(desk.save(desk.override(student, edit.item, str(points), edit.reason)))
