@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -39,9 +40,9 @@ def read_source(path: Path) -> tuple[tuple[Cell, ...], tuple[Question, ...]]:
             if marker == "[markdown]":
                 cells.append(Cell("markdown", _uncommented(body).strip()))
             elif marker == "question":
-                cell, question = _question(body, path, line)
-                cells.append(cell)
-                questions.append(question)
+                for cell, question in _questions(body, path, line):
+                    cells.append(cell)
+                    questions.append(question)
             else:
                 cells.append(_code_cell(body, f"{path}, line {line}"))
         except SyntaxError as error:
@@ -68,18 +69,31 @@ def _code_cell(body: str, place: str) -> Cell:
     return Cell("exercise", body.strip(), functions[0])
 
 
-def _question(body: str, path: Path, line: int) -> tuple[Cell, Question]:
-    match ast.parse(body).body:
-        case [ast.Assign(targets=[ast.Name(id=name)], value=value) as assignment]:
-            lines = body.splitlines(keepends=True)
-        case _:
-            raise AuthorError(f"{path}, line {line}: a question cell ends with one assignment, `name = answer`.")
-    document = Document(_uncommented("".join(lines[: assignment.lineno - 1])), str(path), line)
-    header = document.validate(_QuestionHeader)
+def _questions(body: str, path: Path, line: int) -> Iterator[tuple[Cell, Question]]:
+    """Several answers under one set of options are a matching question, which is marked as a choice for each."""
+    answers, lines = ast.parse(body).body, body.splitlines(keepends=True)
+    misshapen = AuthorError(f"{path}, line {line}: a question ends with `name = answer`; a matching one, with several.")
+    if not answers:
+        raise misshapen
+    document = Document(_uncommented("".join(lines[: answers[0].lineno - 1])), str(path), line)
+    header, matching = document.validate(_QuestionHeader), len(answers) > 1
     kind = header.kind or ("choice" if header.options else "written" if header.rubric else "number")
-    literal = str(value.value) if isinstance(value, ast.Constant) else ""
-    if kind == "choice" and set(header.options) != set(header.wrong) ^ set(re.findall("[A-Z]", literal)):
-        message = "each option is a capital letter that is either in the answer or explained under `wrong`."
-        raise AuthorError(document.explain(("options",), message))
-    fields: dict[str, Any] = header.model_dump() | {"kind": kind, "model_text": literal if kind == "written" else ""}
-    return Cell("question", "".join(lines[assignment.lineno - 1 :]).strip(), name), Question(name=name, **fields)
+    for answer in answers:
+        match answer:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value) if kind == "choice" or not matching:
+                literal = str(value.value) if isinstance(value, ast.Constant) else ""
+            case _:
+                raise misshapen
+        fields: dict[str, Any] = header.model_dump() | {
+            "kind": kind,
+            "model_text": literal if kind == "written" else "",
+        }
+        right = set(re.findall("[A-Z]", literal))
+        if matching:
+            fields["title"] = f"{header.title}: {name}"
+            fields["wrong"] = {letter: text for letter, text in header.wrong.items() if letter not in right}
+        if kind == "choice" and set(header.options) != set(fields["wrong"]) ^ right:
+            message = "each option is a capital letter that is either in the answer or explained under `wrong`."
+            raise AuthorError(document.explain(("options",), message))
+        text = "".join(lines[answer.lineno - 1 : answer.end_lineno]).strip()
+        yield Cell("question", text, name), Question(name=name, **fields)

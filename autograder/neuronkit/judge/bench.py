@@ -56,7 +56,8 @@ class Bench:
         if name not in self._upstream:
             functions = self._key.assignment.functions
             earlier = functions[: functions.index(name)] if name in functions else functions
-            self._upstream[name] = frozenset(earlier) & self._source.depends_on(name)
+            # One with no parameters is an answer: standing in, it would hand that answer over.
+            self._upstream[name] = frozenset(filter(self._key.parameters.get, earlier)) & self._source.depends_on(name)
         return self._upstream[name]
 
     def subject(self, replaced: Iterable[str] = ()) -> "View":

@@ -37,16 +37,18 @@ class Evidence:
 
     def diagnose(self, *, changed: bool = False, data_globals: Sequence[str] = ()) -> Diagnosis | None:
         """`changed` says that a scoring call altered its arguments. `data_globals` are the variables that it reads."""
-        if len(self.seen) < SEVERAL:
+        # One call shows all that a function with no parameters does, even if no public rule finds fault with it.
+        is_answer = not self.examples.parameters
+        if len(self.seen) < (1 if is_answer else SEVERAL):
             return None
-        if not any(map(self.examples.fault, range(len(self.seen)), self.seen)):
+        if not is_answer and not any(map(self.examples.fault, range(len(self.seen)), self.seen)):
             return catalogue.CHANGES_ARGUMENTS if changed or any(outcome.changed for outcome in self.seen) else None
         if all(outcome.value is None and not outcome.trouble for outcome in self.seen):
             return catalogue.RETURNS_NOTHING
         for known in self._key.mistakes:
             if known.function == self.examples.function and self._shows(known):
                 return known.diagnosis
-        return self._global_in_place_of_argument(data_globals)
+        return None if is_answer else self._global_in_place_of_argument(data_globals)
 
     def _shows(self, known: catalogue.Mistake) -> bool:
         if known.recognise is None:

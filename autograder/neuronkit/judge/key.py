@@ -12,6 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from neuronkit.confine.runner import Call
 from neuronkit.course.assignment import Assignment
 from neuronkit.errors import AuthorError, KitError
@@ -79,7 +81,21 @@ class Key:
             case if isinstance(case, Case) else Case(case if isinstance(case, tuple) else (case,)) for case in listed
         )
         expected = tuple(self.expected(Call(name, case.args)) for case in cases)
-        return Examples(name, self.parameters[name], self.returns[name], cases, expected)
+        # Under rules the model's values are one answer among many, and may be the very answer that is graded.
+        shown = tuple(_blanked(value) if case.rules else value for case, value in zip(cases, expected, strict=True))
+        examples = Examples(name, self.parameters[name], self.returns[name], cases, shown)
+        for index in (index for index, case in enumerate(cases) if case.rules):
+            self._prove_rules(examples, index, expected[index])
+        return examples
+
+    def _prove_rules(self, examples: Examples, index: int, model: Any) -> None:
+        place = f"{self.assignment.suite_folder / 'examples.py'}: example {index + 1} of {examples.function}"
+        try:
+            fault = examples.fault(index, Outcome(model))
+        except Exception as error:
+            raise AuthorError(f"{place} has a rule that raises {type(error).__name__}: {error}") from None
+        if fault:
+            raise AuthorError(f"{place} fails the model solution. {fault.detail}")
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
@@ -92,11 +108,11 @@ class Key:
     def predictions(self, mistake: Mistake) -> list[list[Outcome]]:
         """For each version of the mistake, its results on the public examples."""
         if mistake not in self._predictions:
+            # A function with no parameters is an answer, and a nearly right one would give the right one away.
             cases = self.examples[mistake.function].cases
+            versions = mistake.versions if self.parameters[mistake.function] else ()
             with contextlib.redirect_stdout(None):
-                self._predictions[mistake] = [
-                    [observe(wrong, case.args) for case in cases] for wrong in mistake.versions
-                ]
+                self._predictions[mistake] = [[observe(wrong, case.args) for case in cases] for wrong in versions]
         return self._predictions[mistake]
 
     def module(self, name: str) -> ModuleType:
@@ -144,3 +160,7 @@ class Key:
             if file.startswith(str(folder)) or Path(file) == self.assignment.solution_path
         ]
         return f"{own[-1][0]}, line {own[-1][1]}" if own else str(folder)
+
+
+def _blanked(value: Any) -> Any:
+    return tuple(map(_blanked, value)) if isinstance(value, tuple) else np.zeros(np.shape(value))

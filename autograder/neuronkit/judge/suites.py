@@ -135,6 +135,11 @@ class Suites:
             for check in self.run(exercise, self.key).checks:
                 if not check.passed:
                     raise AuthorError(f"The model solution fails {check.id}, with seed {self.seed}:\n{check.evidence}")
+            asked = [name for name, _ in self._student.record]
+            for question in self.key.assignment.questions:
+                if question.exercise == exercise and question.kind != "written" and question.name not in asked:
+                    suite = self.key.assignment.suite_folder / f"test_{exercise}.py"
+                    raise AuthorError(f"{suite}: no test marks the question {question.name}.")
 
 
 def _exercise_of(item: pytest.Item) -> str:

@@ -1,8 +1,10 @@
 """Public examples, and telling from a function's results on them whether it makes a known mistake."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from .compare import Difference, Mismatch, conform, describe_trouble, expect, show
 from .outcome import Outcome
@@ -14,11 +16,16 @@ SEVERAL = 2
 
 @dataclass(frozen=True)
 class Case:
-    """Arguments that students may see. The two flags mark an extreme input."""
+    """Arguments that students may see. The two flags mark an extreme input.
+
+    Where many answers are right, `rules` take the place of the model's values. Each is a statement in words, with an
+    expression that makes it true, over `np`, the parameters and the names in the solution's `return` (or `result`).
+    """
 
     args: tuple[Any, ...]
     quiet: bool = False  # an overflow or invalid-value warning is a fault here
     finite_only: bool = False  # right solutions differ here, so any finite value passes
+    rules: dict[str, str] = field(default_factory=dict)
 
     @property
     def extreme(self) -> bool:
@@ -27,7 +34,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Examples:
-    """One function's cases, with the right result for each."""
+    """One function's cases, with the right result for each. For a case with rules, that holds only its shapes."""
 
     function: str
     parameters: tuple[str, ...]
@@ -42,6 +49,8 @@ class Examples:
 
     def expected_text(self, index: int) -> str:
         case = self.cases[index]
+        if case.rules:
+            return "any result for which\n" + "\n".join(f"- {statement}" for statement in case.rules)
         if case.finite_only:
             return "finite values, with no NaN or infinity"
         return show(self.expected[index]) + (", with no warning" if case.quiet else "")
@@ -52,13 +61,22 @@ class Examples:
             return describe_trouble(outcome)
         case, expected = self.cases[index], self.expected[index]
         try:
-            if case.finite_only:
-                conform(outcome.value, expected, self.returns)
+            if case.finite_only or case.rules:
+                self._obey(case, conform(outcome.value, expected, self.returns))
             else:
                 expect(outcome.value, expected, *self.returns, tolerance=EXAMPLE_TOLERANCE)
         except Mismatch as mismatch:
             return mismatch.difference
         return WARNED if case.quiet and outcome.warned else None
+
+    def _obey(self, case: Case, result: Any) -> None:
+        names = {"np": np, "result": result, **dict(zip(self.parameters, case.args, strict=False))}
+        names.update(zip(self.returns, result if isinstance(result, tuple) else (), strict=False))
+        for statement, expression in case.rules.items():
+            with np.errstate(all="ignore"):
+                # The expression is the author's, and by now the student's result is only arrays of floats.
+                if not np.all(eval(expression, names)):
+                    raise Mismatch("values", f"It is not true that {statement}.")
 
     def first_fault(self, outcomes: Sequence[Outcome]) -> tuple[int, Difference] | None:
         faults = [(index, fault) for index, outcome in enumerate(outcomes) if (fault := self.fault(index, outcome))]
@@ -71,8 +89,11 @@ class Examples:
         ordinary = {index for index, case in enumerate(self.cases) if not case.extreme}
         # A mistake that shows on ordinary inputs is the same mistake however the extremes are handled.
         judged = ordinary if wrong & ordinary else set(range(len(self.cases)))
+        free = {
+            index for index, case in enumerate(self.cases) if case.finite_only or (case.rules and index not in wrong)
+        }
         return len(wrong & judged) >= SEVERAL and all(
-            (self.cases[index].finite_only or _alike(seen[index], predicted[index]))
+            (index in free or _alike(seen[index], predicted[index]))
             and (index in wrong) == bool(self.fault(index, seen[index]))
             for index in sorted(judged)
         )
