@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from neuronkit.cli import edits, export, grade, review, verify
+from neuronkit.cli import edits, export, grade, release, review, verify
 from neuronkit.cli.options import printable
 from neuronkit.errors import KitError
 
@@ -25,6 +25,8 @@ app.command()(edits.settle)
 app.command()(edits.history)
 app.command()(edits.undo)
 app.command()(verify.verify)
+app.command()(release.generate)
+app.command()(release.release)
 
 
 def main() -> None:

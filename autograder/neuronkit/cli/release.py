@@ -1,0 +1,47 @@
+"""Commands that make things to hand out: a course, an assignment's stubs, a release."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from neuronkit.cli.options import AssignmentName, say
+
+
+class Target(StrEnum):
+    STUDENT = "student"
+    OTTER = "otter"
+    NBGRADER = "nbgrader"
+
+
+def generate(assignment: AssignmentName = None) -> None:
+    """Write the notebook and the script in assignments/, from the source in solutions/."""
+    from neuronkit.course.folder import Course
+    from neuronkit.release import generate as stubs
+
+    course = Course.find()
+    for name in [assignment] if assignment else course.config.assignments:
+        say(f"Wrote {stubs.generate(course.assignment(name))}")
+
+
+def release(
+    target: Annotated[Target, typer.Option("--for", case_sensitive=False, help="Who or what it is for.")],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")],
+    assignment: AssignmentName = None,
+) -> None:
+    """Package an assignment for students, for otter-grader and Gradescope, or for nbgrader."""
+    from importlib import import_module
+    from importlib.util import find_spec
+
+    from neuronkit.course.folder import Course
+    from neuronkit.errors import UserError
+
+    if target != Target.STUDENT and find_spec(target) is None:
+        raise UserError(
+            f"This needs the `{target}` extra. Install neuronkit again from the same place, as neuronkit[{target}]."
+        )
+    course = Course.find()
+    chosen = course.assignment(assignment)
+    write = getattr(import_module(f"neuronkit.release.{target}"), f"release_{target}")
+    say(f"Wrote {write(course, chosen, out) or out}")

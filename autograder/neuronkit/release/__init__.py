@@ -1,0 +1,1 @@
+"""What leaves the course folder: the student release, and packages for other graders."""
