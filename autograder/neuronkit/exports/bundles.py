@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from neuronkit.errors import UserError
@@ -24,32 +25,49 @@ def feedback_bundle(
             "Only Canvas, Moodle and Brightspace take feedback files back in bulk. "
             "The pages are in the results folder, under feedback/."
         )
-    buffer, left_out, names = io.BytesIO(), list[LeftOut](), set[str]()
+    uploads, left_out = _by_upload(kind, standings)
+    if not uploads:
+        reasons = "".join(f"\n  {each.student}: {each.reason}" for each in left_out[:10])
+        raise UserError(f"There is no feedback that {kind.title()} could hand back.{reasons}")
+    buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-        for standing in standings:
-            name = standing.lms.get("return", "") if standing.lms.get("system") == kind else ""
-            if reason := _why_not(standing, name, names, kind):
-                left_out.append(LeftOut(standing.student, standing.name, reason))
-                continue
-            names.add(name)
+        for name, (standing, *_) in uploads.items():
             if kind == "canvas":
                 bundle.writestr(name, _under_extension(split_suffix(name)[1], standing, page, text))
             else:
                 bundle.writestr(f"{name}/{_PAGE}", page(standing))
-    if not names:
-        raise UserError(f"There is no feedback to hand back: no graded work came from a {kind.title()} download.")
-    return Exported(buffer.getvalue(), f"{assignment_name}-{kind}-feedback.zip", len(names), left_out)
+    count = sum(map(len, uploads.values()))
+    return Exported(buffer.getvalue(), f"{assignment_name}-{kind}-feedback.zip", count, left_out)
 
 
-def _why_not(standing: Standing, name: str, taken: set[str], kind: Target) -> str:
+def _by_upload(kind: Target, standings: Sequence[Standing]) -> tuple[dict[str, list[Standing]], list[LeftOut]]:
+    """Who gets feedback under each name from the download: one student, or a group."""
+    sharing, uploads, left_out = defaultdict(list), defaultdict(list), []
+    for standing in standings:
+        sharing[standing.lms.get("return", "") if standing.lms.get("system") == kind else ""].append(standing)
+    for name, group in sharing.items():
+        differs = bool(name) and any(_personal(each) != _personal(group[0]) for each in group)
+        for standing in group:
+            if reason := _why_not(standing, name, kind, differs_in_group=differs):
+                left_out.append(LeftOut(standing.student, standing.name, reason))
+            else:
+                uploads[name].append(standing)
+    return uploads, sorted(left_out, key=lambda each: each.student)
+
+
+def _personal(standing: Standing) -> tuple[object, ...]:
+    return standing.status, standing.marks, standing.comments, standing.total, standing.late_note
+
+
+def _why_not(standing: Standing, name: str, kind: Target, *, differs_in_group: bool) -> str:
     if standing.status not in ("graded", "unreadable"):
         return standing.status
     if standing.pending:
         return "written answers are not marked yet"
     if not name:
         return f"has no upload in a {kind.title()} download to return feedback on"
-    if name in taken:
-        return "shares an upload with another member of the group, whose page the LMS hands to all of them"
+    if differs_in_group:
+        return "the whole group would get one page, but its members' marks or comments differ"
     if kind == "canvas" and split_suffix(name)[1] not in (".py", ".ipynb", ".zip", ".txt", ".html"):
         return "Canvas would hand the feedback back as a file of the type they uploaded, which would not open"
     return ""

@@ -101,15 +101,25 @@ def _moodle(table: Table) -> Iterator[Column]:
 
 
 def _worksheet(table: Table) -> Iterator[Column]:
-    index = table.column("grade")
-    if index is None:
-        # In any language the grade is followed by its maximum, which is the same number in every row.
-        constant = (at for at in range(2, len(table.header)) if len({row.text(at) for row in table.rows}) == 1)
-        index = next((at - 1 for at in constant if read_amount(table.rows[0].text(at))), None)
+    index = table.column("grade") or _translated_grade(table)
     if index is not None:
         limit = table.column("maximumgrade") or min(index + 1, len(table.header) - 1)
         maximum = next(filter(None, (row.text(limit) for row in table.rows)), "")
         yield Column(index, table.header[index], tidy(table.header[index]), maximum)
+
+
+def _translated_grade(table: Table) -> int | None:
+    """In any language, the grade and its maximum are the last two columns of numbers before the dates."""
+    dates = next((at for at, header in enumerate(table.header) if header.strip().endswith(")")), 0)
+    for at in reversed(range(2, dates)):
+        grades, maxima = ({row.text(each) for row in table.rows} for each in (at - 1, at))
+        if (
+            len(maxima) == 1
+            and read_amount(min(maxima))
+            and all(read_amount(each) is not None for each in grades - {""})
+        ):
+            return at - 1
+    return None
 
 
 _FINDERS = {

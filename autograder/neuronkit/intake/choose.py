@@ -105,8 +105,9 @@ class Chooser:
 
     def _likeliest(self, file: Handin) -> tuple[object, ...]:
         """Among files that fill in nothing: a damaged notebook or the like, else the stub, else anything."""
-        is_ours = self._defines_ours(self._box.content[file]) or self._assignment.stem in file.filename.lower()
-        is_damaged = self._survey(file).problem and (is_ours or file.filename.lower().endswith(".ipynb"))
+        name = file.filename.lower()
+        is_ours = defines_ours(self._box.content[file], self._assignment) or self._assignment.stem in name
+        is_damaged = self._survey(file).problem and (is_ours or name.endswith(".ipynb"))
         return (not is_damaged, not is_ours, *self._preference(file))
 
     def _chosen(self, file: Handin) -> Choice:
@@ -126,11 +127,8 @@ class Chooser:
     def _is_renamed_code(self, file: Handin) -> bool:
         if file.filename and split_suffix(file.filename)[1] in _RENAMED:
             with suppress(RefusedError):
-                return could_be_work(file) or self._defines_ours(self._box.read(file))
+                return could_be_work(file) or defines_ours(self._box.read(file), self._assignment)
         return False
-
-    def _defines_ours(self, content: bytes) -> bool:
-        return any(f"def {function}".encode() in content for function in self._assignment.functions)
 
     def _work(self, file: Handin) -> Work:
         helpers = {name: self._box.content[helper] for name, helper in self._helpers(file).items()}
@@ -164,6 +162,11 @@ class Chooser:
             modules.setdefault(file.origin.removeprefix(f"{folder}/").removesuffix(".py").replace("/", "."), file)
         taken = {_module(main), *self._assignment.allowed_imports}
         return {name: file for name, file in modules.items() if name not in taken}
+
+
+def defines_ours(content: bytes, assignment: Assignment) -> bool:
+    """A glance, far quicker than a survey: true of a stub too."""
+    return any(f"def {function}".encode() in content for function in assignment.functions)
 
 
 def _module(file: Handin) -> str:

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from neuronkit.course.assignment import Assignment
+from neuronkit.errors import UserError
 from neuronkit.intake.choose import Choice, Chooser
 from neuronkit.intake.download import Reader
 from neuronkit.intake.handin import Handin, is_within, listed
@@ -18,6 +19,8 @@ from neuronkit.intake.roster import Person, Roster
 from neuronkit.intake.times import read_time
 from neuronkit.intake.unpack import could_be_work
 from neuronkit.records import Submission
+
+MAX_STUDENTS = 50_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ def collect(
     directory = Directory(roster)
     download = Reader(assignment, directory).read(paths)
     piles = Owners(download, directory, decisions).piles()
+    if len(piles) > MAX_STUDENTS:
+        raise UserError(f"These paths hold {len(piles):,} students, over the limit of {MAX_STUDENTS:,} for one run.")
     maker = _Maker(assignment, roster, directory, download.ignored, download.notes)
     attempts = [maker.attempts(pile) for pile in piles]
     handed_in = {pile.student for pile in piles}
@@ -109,8 +114,16 @@ class _Maker:
         if lms and pile.unlisted:
             lms = lms | pile.unlisted.to_store()
         submission = Submission(
-            *(pile.student, pile.name, choice.work, choice.status, choice.message, source.origin, choice.candidates),
-            *(source.submitted_at, source.marked_late, lms),
+            pile.student,
+            pile.name,
+            choice.work,
+            choice.status,
+            choice.message,
+            origin=source.origin,
+            candidates=choice.candidates,
+            submitted_at=source.submitted_at,
+            marked_late=source.marked_late,
+            lms=lms,
         )
         return self._in_doubt(submission, pile) if pile.candidates else self._timed_by_worksheet(submission)
 

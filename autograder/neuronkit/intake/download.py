@@ -1,27 +1,35 @@
-"""Reading the paths given to `grade`: finding the top of each download, and its layout."""
+"""Reading the paths given to `grade`: whether each is a class or one student, and in which layout."""
 
-import io
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 from neuronkit.course.assignment import Assignment
 from neuronkit.errors import UserError
-from neuronkit.intake import entries as listing
-from neuronkit.intake.entries import CODE, Entry, RefusedError, printable, split_suffix
+from neuronkit.intake.choose import defines_ours
+from neuronkit.intake.entries import (
+    CODE,
+    Entry,
+    RefusedError,
+    list_file,
+    list_folder,
+    list_zip,
+    printable,
+    split_suffix,
+)
 from neuronkit.intake.gradescope import METADATA, read_gradescope
 from neuronkit.intake.handin import Download, Handin
 from neuronkit.intake.identity import Claim, Directory
 from neuronkit.intake.lms_names import by_lms_name
-from neuronkit.intake.naming import names_a_class, personal_part, shared_start
+from neuronkit.intake.naming import names_a_class, personal_part
 from neuronkit.intake.nbgrader import is_nbgrader, read_nbgrader
+from neuronkit.intake.tops import WORK, Top, unit_of, why_nobodys
 
-_WORK = (*CODE, ".zip")
+# A listing this small may be one student's, and is looked into to tell.
+_FEW_FILES, _FEW_BYTES = 30, 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -31,181 +39,129 @@ class Reader:
 
     def read(self, paths: Sequence[Path]) -> Download:
         paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))  # noqa: PTH100 (keeps links' names)
-        parts = [(path, self._read_path(path, alone=len(paths) == 1)) for path in paths]
-        uses = Counter(origin for _, part in parts for origin in {handin.origin for handin in part.handins})
-        whole, seen = Download(), Counter[str]()
-        for path, part in parts:
-            for handin in part.handins:
-                # An origin must name one file, even if two sections or two entries of a zip have the same path.
-                place = path.parent.name if handin.entry.parts[0] == path.name else path.name
-                origin = f"{printable(place)}/{handin.origin}" if uses[handin.origin] > 1 else handin.origin
-                seen[origin] += 1
-                origin += f" ({seen[origin]})" if seen[origin] > 1 else ""
-                whole.handins.append(handin if origin == handin.origin else replace(handin, origin=origin))
-            whole.ignored += part.ignored
-            whole.notes += part.notes
-        return whole
+        parts: list[tuple[Path, Download]] = []
+        loose: dict[Path, list[Entry]] = defaultdict(list)  # students' own files and folders, by where they lie
+        for path in paths:
+            found = self._open(path, alone=len(paths) == 1)
+            if isinstance(found, Top):
+                parts.append((path, self._read_layout(found)))
+            else:
+                loose[path.parent] += found
+        parts += [(folder, self._read_layout(Top("", entries))) for folder, entries in loose.items()]
+        download = _joined(parts)
+        if len(paths) == 1 and loose:  # a file that was asked for by name is no stray
+            download.handins = [replace(handin, incidental=False) for handin in download.handins]
+        return download
 
-    def _read_path(self, path: Path, *, alone: bool) -> Download:
+    def _open(self, path: Path, *, alone: bool) -> Top | list[Entry]:
+        """The top of a class's download, or else the entries of one student."""
         name = printable(path.name)
         if path.is_dir():
-            return self._read_folder(name, listing.list_folder(path), alone=alone)
+            top = Top(name, list_folder(path))
+            if self._is_students_folder(top, alone=alone):
+                return [entry.inside(name) for entry in top.entries] or [Entry((name, ""))]
+            return self._class_in_folder(top)
         if not path.is_file():
             raise UserError(f"There is no file or folder {path}.")
-        file = listing.list_file(path)
-        if split_suffix(name)[1] == ".zip" and not self._names_a_student(file):
+        file, (stem, suffix) = list_file(path), split_suffix(name)
+        if suffix == ".zip" and not (self._has_lms_names([file]) or self._is_on_roster(stem)):
             try:
-                if download := self._read_class_zip(name, listing.list_zip(path)):
-                    return download
+                return self._class_in_zip(Top(stem, list_zip(path)), alone=alone) or [file]
             except RefusedError as error:
                 if names_a_class(name):
                     raise UserError(f"{path} {error}. Download it again.") from None
-        download = self._read_layout("", [file])
-        return replace(
-            download, handins=[replace(each, incidental=each.incidental and not alone) for each in download.handins]
-        )
+        return [file]
 
-    def _read_folder(self, name: str, entries: list[Entry], *, alone: bool) -> Download:
-        as_student = Entry((name, ""))
-        impersonal = not self._personal_units(entries)
-        if by_lms_name([as_student]) or (
-            impersonal and (self._names_a_student(as_student) or not (alone or names_a_class(name)))
-        ):
-            return self._read_layout("", [entry.inside(name) for entry in entries] or [as_student])
-        top = _Top(name, entries)
-        for inner in top.inward():
-            if self._has_layout(inner) or names_a_class(inner.name):
-                top = inner
-            if self._has_layout(top):
-                break
-        return self._read_top(top)
-
-    def _read_class_zip(self, name: str, entries: list[Entry]) -> Download | None:
-        """None if this is one student's zip."""
-        tops = _Top(split_suffix(name)[0], entries).inward()
-        if top := next(filter(self._has_layout, tops), None):
-            return self._read_top(top)
-        for top in tops:
-            units = self._personal_units(top.entries)
-            if any(self.directory.match(self._typed(unit)).people for unit in units) or len(units) > 1:
-                return self._read_top(top)
-        named = (top for top in tops if self._personal_units(top.entries) and names_a_class(top.name))
-        if top := next((top for top in named if not names_a_class(min(top.units))), None):
-            return self._read_top(top)
-        return None
-
-    def _read_top(self, top: "_Top") -> Download:
-        download = self._read_layout(top.name, top.entries)
-        download.ignored += [
-            (entry.path, entry.clutter or "outside the folder of submissions") for entry in top.outside
-        ]
-        return download
-
-    def _has_layout(self, top: "_Top") -> bool:
-        if any(entry.path == METADATA for entry in top.entries) or bool(by_lms_name(top.entries)):
+    def _is_students_folder(self, top: Top, *, alone: bool) -> bool:
+        if self._has_lms_names([Entry((top.name, ""))]):
             return True
-        return is_nbgrader(top.name, top.entries, self.assignment) and "submitted" not in top.units
+        if self._is_on_roster(top.name):
+            return not (self._has_layout(top) or self._holds_a_class(top, likely_one=True))
+        # As in `grade class/*`, where a folder with only `hw1.py` in it is not a class of one student called hw1.
+        return not (alone or names_a_class(top.name) or self._has_layout(top) or any(self._people_in(top).values()))
 
-    def _read_layout(self, name: str, entries: list[Entry]) -> Download:
-        if any(entry.path == METADATA for entry in entries):
-            return read_gradescope(entries)
-        named = by_lms_name(entries)
-        download, rest = Download(list(named.values())), [entry for entry in entries if entry not in named]
-        if not named and is_nbgrader(name, entries, self.assignment):
-            download, rest = read_nbgrader(entries, self.assignment)
-        slug, is_classroom = _repository_prefix(name, rest)
-        for entry in rest:
-            if reason := _nobodys(entry):
-                download.ignored.append((entry.path, reason))
-                continue
-            unit = _unit(entry)
-            claim = self._typed(unit or split_suffix(entry.path)[0].removesuffix(".tar"))
-            if slug and unit.startswith(slug):
-                account = unit.removeprefix(slug)
-                claim = Claim.typed(account, unit) if is_classroom else Claim.typed(unit, account)
-            download.handins.append(Handin(entry, entry.path, entry.parts[-1], (claim,), incidental=not unit))
-        return download
+    def _class_in_folder(self, folder: Top) -> Top:
+        tops = folder.inward()
+        named = [top for top in tops if top is folder or names_a_class(top.name)]
+        return next(filter(self._has_layout, tops), named[-1])
 
-    def _names_a_student(self, entry: Entry) -> bool:
-        return bool(by_lms_name([entry]) or self.directory.match(self._typed(_unit(entry))).people)
-
-    def _typed(self, text: str) -> Claim:
-        return Claim.typed(text, personal_part(text, self.assignment.name))
-
-    def _personal_units(self, entries: list[Entry]) -> set[str]:
-        """The top-level names that could be people's: not `hw1`, a folder without code, or an imported module."""
-        code = [entry for entry in entries if not _nobodys(entry) and entry.path.lower().endswith(_WORK)]
-        units = {unit for unit in map(_unit, code) if personal_part(unit, self.assignment.name)}
-        if 1 < len(code) <= 12:
-            text = b"\n".join(_code_of(entry) for entry in code).decode(errors="replace")
-            units -= set(re.findall(r"\b(?:from|import) +(\w+)", text))
-        return units
-
-
-@dataclass(frozen=True)
-class _Top:
-    """A folder that may be the top of the download."""
-
-    name: str
-    entries: list[Entry]
-    outside: tuple[Entry, ...] = ()
-
-    @cached_property
-    def units(self) -> set[str]:
-        return {entry.parts[0] for entry in self.entries if not _nobodys(entry) and _unit(entry)}
-
-    def inward(self) -> list["_Top"]:
-        """This folder, then each that it merely wraps."""
-        tops = [self]
-        while len(tops) < 8 and (inner := tops[-1]._wrapped()):
-            tops.append(inner)
-        return tops
-
-    def _wrapped(self) -> "_Top | None":
-        is_course = "submitted" in self.units and not self.units.isdisjoint({"source", "release", "nbgrader_config.py"})
-        if len(self.units) != 1 and not is_course:
-            return None
-        name = "submitted" if is_course else min(self.units)
-        within = [entry for entry in self.entries if entry.parts[0] == name]
-        outside = (*self.outside, *(entry for entry in self.entries if entry.parts[0] != name))
-        if len(within[0].parts) > 1:
-            return _Top(name, [replace(entry, parts=entry.parts[1:]) for entry in within if entry.parts[1]], outside)
-        if name.lower().endswith(".zip") and names_a_class(name):
-            with suppress(RefusedError):
-                content = within[0].read(listing.MAX_ZIP_BYTES)
-                return _Top(split_suffix(name)[0], listing.list_zip(io.BytesIO(content)), outside)
+    def _class_in_zip(self, archive: Top, *, alone: bool) -> Top | None:
+        tops = archive.inward()
+        if top := next(filter(self._has_layout, tops), None):
+            return top
+        for top in tops:
+            is_named = names_a_class(top.name) and not any(map(names_a_class, top.children))
+            if self._holds_a_class(top, likely_one=not alone) or (is_named and self._people_in(top)):
+                return top
         return None
 
+    def _holds_a_class(self, top: Top, *, likely_one: bool) -> bool:
+        people = self._people_in(top)
+        if any(map(self._is_on_roster, people)):
+            return True
+        if likely_one or any(split_suffix(child)[0] == self.assignment.stem for child in top.children):
+            return sum(people.values()) > 1
+        return len(people) > 1
 
-def _unit(entry: Entry) -> str:
-    """The id of the student that a top-level folder or file stands for, or "" if it is not of a kind that does."""
-    if len(entry.parts) > 1:
-        return entry.parts[0]
-    stem, suffix = split_suffix(entry.path)
-    if suffix in (".txt", ".json") and split_suffix(stem)[1] in CODE:  # what a browser makes of a download
-        return split_suffix(stem)[0]
-    return stem if suffix in _WORK else ""
+    def _people_in(self, top: Top) -> dict[str, bool]:
+        """The names that could be people's, not `hw1` or an imported module, and whether each may hold a solution."""
+        work = [entry for entry in top.entries if not why_nobodys(entry) and entry.path.lower().endswith(WORK)]
+        names = {unit for unit in map(unit_of, work) if personal_part(unit, self.assignment.name)}
+        if len(work) > _FEW_FILES or sum(entry.size for entry in work) > _FEW_BYTES:
+            return dict.fromkeys(names, True)
+        code = {entry: entry.content() for entry in work if entry.path.lower().endswith(CODE)}
+        imported = {name.decode() for text in code.values() for name in re.findall(rb"(?:from|import) +(\w+)", text)}
+        solved = {unit_of(each) for each in work if each not in code or defines_ours(code[each], self.assignment)}
+        return {name: name in solved for name in names - imported}
+
+    def _has_layout(self, top: Top) -> bool:
+        if any(entry.path == METADATA for entry in top.entries) or self._has_lms_names(top.entries):
+            return True
+        return is_nbgrader(top.name, top.entries, self.assignment) and "submitted" not in top.children
+
+    def _has_lms_names(self, entries: list[Entry]) -> bool:
+        return bool(by_lms_name(entries, self.directory.has_key))
+
+    def _read_layout(self, top: Top) -> Download:
+        if any(entry.path == METADATA for entry in top.entries):
+            download, rest = read_gradescope(top.entries), []
+        elif named := by_lms_name(top.entries, self.directory.has_key):
+            download, rest = Download(list(named.values())), [entry for entry in top.entries if entry not in named]
+        elif is_nbgrader(top.name, top.entries, self.assignment):
+            download, rest = read_nbgrader(top.entries, self.assignment)
+        else:
+            download, rest = Download(), top.entries
+        prefix = top.repository_prefix()
+        download.handins += [self._plain(entry, *prefix) for entry in rest if not why_nobodys(entry)]
+        download.ignored += [(entry.path, reason) for entry in rest if (reason := why_nobodys(entry))]
+        outside = {entry.parts[0] + "/" * (len(entry.parts) > 1) for entry in top.outside}
+        download.ignored += [(origin, "outside the folder of submissions") for origin in sorted(outside)]
+        return download
+
+    def _plain(self, entry: Entry, slug: str, is_classroom: bool) -> Handin:
+        unit = unit_of(entry)
+        claim = self._typed(unit or split_suffix(entry.path)[0].removesuffix(".tar"))
+        if slug and unit.startswith(slug) and (account := unit.removeprefix(slug)):
+            claim = Claim.typed(account, unit) if is_classroom else Claim.typed(unit, account)
+        return Handin(entry, entry.path, entry.parts[-1], (claim,), incidental=not unit)
+
+    def _is_on_roster(self, name: str) -> bool:
+        return bool(self.directory.match(self._typed(name)).people)
+
+    def _typed(self, name: str) -> Claim:
+        return Claim.typed(name, personal_part(name, self.assignment.name))
 
 
-def _nobodys(entry: Entry) -> str:
-    """Why this entry makes nobody a student, or ""."""
-    if entry.parts[0] == "..":
-        return entry.problem
-    is_top = len(entry.parts) == 1 or entry.parts[1] == ""
-    return entry.clutter if is_top or entry.clutter == listing.RESULTS_FOLDER else ""
-
-
-def _code_of(entry: Entry) -> bytes:
-    with suppress(RefusedError):
-        return entry.read() if entry.path.lower().endswith(CODE) else b""
-    return b""
-
-
-def _repository_prefix(folder_name: str, entries: list[Entry]) -> tuple[str, bool]:
-    """The `<assignment>-` that cloned repositories' names start with, and whether GitHub Classroom made the folder."""
-    folders = {entry.parts[0] for entry in entries if len(entry.parts) > 1 and not _nobodys(entry)}
-    slug = folder_name.removesuffix("submissions")
-    if folder_name.endswith("-submissions") and any(folder.startswith(slug) for folder in folders):
-        return slug, True
-    clones = sorted({entry.parts[0] for entry in entries if entry.parts[1:2] == (".git",)})
-    return shared_start(clones, "-"), False
+def _joined(parts: list[tuple[Path, Download]]) -> Download:
+    """An origin must name one file, even if two sections, or two entries of a zip, have the same path."""
+    uses = Counter(origin for _, part in parts for origin in {handin.origin for handin in part.handins})
+    whole, seen = Download(), Counter[str]()
+    for place, part in sorted(parts, key=lambda each: each[0]):
+        for handin in part.handins:
+            origin = f"{printable(place.name)}/{handin.origin}" if uses[handin.origin] > 1 else handin.origin
+            seen[origin] += 1
+            origin += f" ({seen[origin]})" if seen[origin] > 1 else ""
+            whole.handins.append(handin if origin == handin.origin else replace(handin, origin=origin))
+        whole.ignored += part.ignored
+        whole.notes += part.notes
+    return whole

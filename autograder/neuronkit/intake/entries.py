@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from neuronkit.files import decode
 from neuronkit.reading.document import MAX_FILE_BYTES
 
 MAX_ZIP_BYTES = 512 * 2**20  # of a student's own zip
@@ -57,12 +56,12 @@ class Entry:
         except _ZIP_FAULTS as error:
             raise RefusedError(f"cannot be read ({getattr(error, 'strerror', None) or error})") from None
 
-    def text(self) -> str:
-        """The text of a receipt or the like, or "" if it cannot be had."""
+    def content(self) -> bytes:
+        """Empty if it cannot be read. For a look at a file, not for grading it."""
         try:
-            return decode(self.read())
+            return self.read()
         except RefusedError:
-            return ""
+            return b""
 
     def inside(self, *folders: str) -> "Entry":
         return replace(self, parts=(*folders, *self.parts))

@@ -77,6 +77,9 @@ class Directory:
             return Match((namesakes[0],), by_name=True)
         return Match(candidates=tuple(dict.fromkeys([*found, *namesakes])))
 
+    def has_key(self, value: str) -> bool:
+        return any(self._holding(kind, value) for kind in self._kinds)
+
     def resembling(self, claim: Claim) -> list[Person]:
         """People whom a slip of the keyboard, a lost zero or a part of a name could have meant."""
         keys = dict(claim.keys)

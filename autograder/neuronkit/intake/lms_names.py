@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
+from neuronkit.files import decode
 from neuronkit.intake.entries import Entry
 from neuronkit.intake.handin import Handin
 from neuronkit.intake.identity import Claim
 from neuronkit.intake.naming import shared_start
 from neuronkit.intake.table import tidy
 from neuronkit.intake.times import read_time
+from neuronkit.intake.tops import unit_of
+
+IsKnown = Callable[[str], bool]  # whether the roster has this username
 
 _CANVAS = re.compile(
     r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
@@ -29,9 +34,9 @@ _BRIGHTSPACE = re.compile(
 )
 
 
-def by_lms_name(entries: list[Entry]) -> dict[Entry, Handin]:
+def by_lms_name(entries: list[Entry], is_known: IsKnown) -> dict[Entry, Handin]:
     """The entries whose top-level name follows some LMS's pattern."""
-    found = _blackboard(entries)
+    found = _blackboard(entries, is_known)
     for entry in entries:
         if entry not in found and (handin := _moodle(entry) or _brightspace(entry)):
             found[entry] = handin
@@ -45,11 +50,18 @@ def _handin(entry: Entry, flat_name: str | None, claim: Claim, system: str, back
 
 def _canvas(entries: list[Entry]) -> dict[Entry, Handin]:
     found = {entry: name for entry in entries if not entry.clutter and (name := _CANVAS.fullmatch(entry.parts[0]))}
-    tops = {name[0]: name for name in found.values()}.values()
-    # Names such as `hw_2025_1_ada.py` fit the pattern too. In a real download no upload's number comes twice.
-    uploads = Counter((name["user"], name["attachment"]) for name in tops if name["user"] and name["attachment"])
-    names = {(name["user"], name["name"]) for name in tops if name["user"]}
-    if any(count > 1 for count in uploads.values()) or len(names) > len(dict(names)):
+    names = {name[0].removesuffix(".zip"): name for name in found.values()}.values()
+    others = {entry.parts[0] for entry in entries if entry not in found and unit_of(entry) and not entry.clutter}
+    # Names such as `hw_2025_1_ada.py` fit the pattern too. In a real download most names fit, an upload's number
+    # comes once, and a user's number goes with one name.
+    uploads = Counter((name["user"], name["attachment"]) for name in names)
+    aliases = Counter(user for user, _ in {(name["user"], name["name"]) for name in names})
+    sound = [
+        name
+        for name in names
+        if name["anon"] or uploads[name["user"], name["attachment"]] == aliases[name["user"]] == 1
+    ]
+    if 2 * len(sound) < len(names) + len(others):
         return {}
     return {entry: _canvas_handin(entry, name) for entry, name in found.items()}
 
@@ -84,12 +96,12 @@ def _brightspace(entry: Entry) -> Handin | None:
     return replace(handin, submitted_at=read_time(clock), is_attempt=True)
 
 
-def _blackboard(entries: list[Entry]) -> dict[Entry, Handin]:
+def _blackboard(entries: list[Entry], is_known: IsKnown) -> dict[Entry, Handin]:
     found = {entry: name for entry in entries if not entry.clutter and (name := _BLACKBOARD.fullmatch(entry.parts[0]))}
-    receipts = {entry: entry.text() for entry, name in found.items() if not name["file"]}
+    receipts = {entry: decode(entry.content()) for entry, name in found.items() if not name["file"]}
     if not receipts:  # then only the English word tells these names from a student's own way of dating a file
         found = {entry: name for entry, name in found.items() if "_attempt_" in name[0]}
-    claims = _blackboard_claims(found, receipts)
+    claims = _blackboard_claims(found, receipts, is_known)
     originals = {stored: original for text in receipts.values() for original, stored in _RECEIPT_FILE.findall(text)}
     handins = {}
     for entry, name in found.items():
@@ -101,8 +113,10 @@ def _blackboard(entries: list[Entry]) -> dict[Entry, Handin]:
     return handins
 
 
-def _blackboard_claims(found: dict[Entry, re.Match[str]], receipts: dict[Entry, str]) -> dict[str, Claim]:
-    """Both halves of `<assignment>_<username>` may hold underscores. A receipt says where one ends."""
+def _blackboard_claims(
+    found: dict[Entry, re.Match[str]], receipts: dict[Entry, str], is_known: IsKnown
+) -> dict[str, Claim]:
+    """Both halves of `<assignment>_<username>` may hold underscores. A receipt, or the roster, says where one ends."""
     people = {}
     for entry, text in receipts.items():
         who = found[entry]["who"]
@@ -111,7 +125,9 @@ def _blackboard_claims(found: dict[Entry, re.Match[str]], receipts: dict[Entry, 
     everyone = sorted({name["who"] for name in found.values()})
     titles = {who.removesuffix(username) for who, (username, _) in people.items()}
     shared = shared_start(everyone, "_")
-    for who in everyone:
-        title = next((each for each in (*sorted(titles), shared) if who.startswith(each)), "")
-        people.setdefault(who, (who.removeprefix(title) if title else who.rpartition("_")[2], ""))
+    for who in (who for who in everyone if who not in people):
+        endings = [who[gap.end() :] for gap in re.finditer("_(?=.)", who)]
+        sure = [who.removeprefix(title) for title in sorted(titles) if who.startswith(title)]
+        likely = [*sure, *filter(is_known, endings), who.removeprefix(shared) if shared else endings[-1]]
+        people[who] = (likely[0] or who, "")
     return {who: Claim(username, name, (("username", username),)) for who, (username, name) in people.items()}

@@ -1,12 +1,12 @@
 """nbgrader's `submitted/<student>/<assignment>/`, where other assignments' folders lie beside ours."""
 
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from neuronkit.course.assignment import Assignment
-from neuronkit.intake.entries import CODE, Entry, RefusedError
+from neuronkit.files import decode
+from neuronkit.intake.entries import CODE, Entry
 from neuronkit.intake.handin import Download, Handin
 from neuronkit.intake.identity import Claim
 from neuronkit.intake.table import label
@@ -44,7 +44,7 @@ def read_nbgrader(entries: list[Entry], assignment: Assignment) -> tuple[Downloa
 
 
 def _time(stamp: Entry, download: Download) -> datetime | None:
-    time = read_time(stamp.text())
+    time = read_time(decode(stamp.content()))
     if time is None:
         download.notes.append(f"{stamp.path} holds no readable time, so that work's lateness is unknown.")
     return time.replace(tzinfo=UTC) if time and not time.tzinfo else time
@@ -61,6 +61,4 @@ def _our_folders(entries: list[Entry], assignment: Assignment) -> set[str]:
 
 
 def _filled(entry: Entry, assignment: Assignment) -> int:
-    with suppress(RefusedError):
-        return len(survey(assignment, Work(entry.parts[-1], entry.read())).attempted)
-    return 0
+    return len(survey(assignment, Work(entry.parts[-1], entry.content())).attempted)

@@ -129,6 +129,8 @@ def _people(table: Table, kind: Kind, columns: dict[str, int]) -> Iterator[Perso
                 f"{table.filename}, line {row.line}: a spreadsheet has shortened an id to `{student}`. "
                 "Use the file as it was downloaded, or format the ids as text."
             )
+        if _is_demo_student(kind, name, keys):
+            continue
         if student:
             yield Person(student, name, keys, row)
         elif not _is_furniture(row, kind, name, keys):
@@ -143,6 +145,12 @@ def _key(key: str, cell: str, kind: Kind) -> str:
     return found[1] if (found := re.fullmatch(r'="(.*)"', cell)) else cell  # how spreadsheets are told to keep zeros
 
 
+def _is_demo_student(kind: Kind, name: str, keys: dict[str, str]) -> bool:
+    """The account through which an instructor sees the course as a student. It has no student number."""
+    names = {"canvas": "studenttest|teststudent", "brightspace": ".*(zzdemo|zzstudent|demostudent).*"}
+    return kind in names and "number" not in keys and bool(re.fullmatch(names[kind], label(name)))
+
+
 def _is_furniture(row: Row, kind: Kind, name: str, keys: dict[str, str]) -> bool:
-    """Whether a row without an id is part of the layout, such as Canvas's points row or Brightspace's demo student."""
+    """Whether a row without an id is part of the layout, such as Canvas's points row."""
     return not keys and (kind in ("canvas", "brightspace") or not name or label(row.cells[0]) == "total")
