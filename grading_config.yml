@@ -20,6 +20,7 @@ feedback:
   show: everything   # or: score
   hints: true
   examples: true
+  gradescope: after_published   # when it is shown there; or: visible, after_due_date, hidden
 
 assignments:
   single-neuron:

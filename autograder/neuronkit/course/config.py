@@ -24,6 +24,7 @@ class FeedbackSettings(Strict):
     show: Literal["everything", "score"] = "everything"
     hints: bool = True
     examples: bool = True
+    gradescope: Literal["visible", "after_due_date", "after_published", "hidden"] = "after_published"
 
 
 def _time_zone(name: object) -> ZoneInfo:
