@@ -90,7 +90,7 @@ def _questions(body: str, path: Path, line: int) -> Iterator[tuple[Cell, Questio
         }
         right = set(re.findall("[A-Z]", literal))
         if matching:
-            fields["title"] = f"{header.title}: {name}"
+            fields |= {"title": f"{header.title}: {name}", "ask": header.ask if answer is answers[0] else ""}
             fields["wrong"] = {letter: text for letter, text in header.wrong.items() if letter not in right}
         if kind == "choice" and set(header.options) != set(fields["wrong"]) ^ right:
             message = "each option is a capital letter that is either in the answer or explained under `wrong`."
