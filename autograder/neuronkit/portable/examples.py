@@ -16,7 +16,7 @@ SEVERAL = 2
 
 @dataclass(frozen=True)
 class Case:
-    """Arguments that students may see. The two flags mark an extreme input.
+    """Arguments that students may see. The flags mark an extreme input.
 
     Where many answers are right, `rules` take the place of the model's values. Each is a statement in words, with an
     expression that makes it true, over `np`, the parameters and the names in the solution's `return` (or `result`).
@@ -25,11 +25,12 @@ class Case:
     args: tuple[Any, ...]
     quiet: bool = False  # an overflow or invalid-value warning is a fault here
     finite_only: bool = False  # right solutions differ here, so any finite value passes
+    defaults: bool = False  # it is there to show up a changed default argument
     rules: dict[str, str] = field(default_factory=dict)
 
     @property
     def extreme(self) -> bool:
-        return self.quiet or self.finite_only
+        return self.quiet or self.finite_only or self.defaults
 
 
 @dataclass(frozen=True)

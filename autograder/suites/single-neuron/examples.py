@@ -43,12 +43,15 @@ EXAMPLES = {
         (*TALL, 0.7, array([0.5]), -0.2),
         (*TALL, 0.7, array([-0.4]), 0.9),
         (*SQUARE, -0.3, array([-0.9, 0.4]), 0.1, 0.001),
+        # Only with features this large does the size of so small a step show in the result.
+        Case((3e5 * TALL[0], TALL[1], array([-2e-6]), 0.7, array([0.0]), 0.0), defaults=True),
     ],
     "train_neuron": [
         (X, Y, 0.4, 2, False),
         (*WIDE[:2], 0.1, 3, False),
         (*TALL[:2], 0.8, 4, False),
         (*SQUARE[:2], 0.25, 3, False),
+        Case((array([[0.1], [0.1], [-0.2], [-0.2], [0.3]]), array([1.0, 0.0, 1.0, 0.0, 1.0])), defaults=True),
     ],
     "relu_gradients": [
         (array([2.0, -1.0]), array([0.5, 0.25]), 0.5, 2.0),
