@@ -19,7 +19,7 @@ def public_version(assignment: Assignment) -> Assignment:
         for q in assignment.questions
     }
     cells = tuple(replace(cell, text=_public_text(cell, questions)) for cell in assignment.cells)
-    return replace(assignment, cells=cells, questions=tuple(questions.values()), seed=0, others={})
+    return replace(assignment, cells=cells, questions=tuple(questions.values()), seed=-1, others={})
 
 
 def _public_text(cell: Cell, questions: dict[str, Question]) -> str:
@@ -61,6 +61,16 @@ def imports_rule(assignment: Assignment) -> str:
         f"**Imports.** Graded code may use {allowed + ' and ' if allowed else 'only '}Python's standard library. "
         "A function that uses any other import loses its points. An import that goes unused costs nothing."
     )
+
+
+def prompts(assignment: Assignment) -> dict[str, Question]:
+    """The question to print above each answer. The parts of a matching question share the first one's."""
+    shown = {}
+    for before, question in zip((None, *assignment.questions), assignment.questions, strict=False):
+        title = question.title.removesuffix(f": {question.name}")
+        if not before or before.title != f"{title}: {before.name}":
+            shown[question.name] = replace(question, title=title)
+    return shown
 
 
 def introduction_length(assignment: Assignment) -> int:

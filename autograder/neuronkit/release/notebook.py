@@ -13,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from neuronkit.course.assignment import Assignment, Question
-from neuronkit.release.handout import forgiving_demo, imports_rule, introduction_length, public_version
+from neuronkit.release.handout import forgiving_demo, imports_rule, introduction_length, prompts, public_version
 
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -63,19 +63,20 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 def _parts(public: Assignment) -> Iterator[Part]:
     start = introduction_length(public)
-    questions = {question.name: question for question in public.questions}
+    questions = prompts(public)
     last_of_group = {question.exercise: question.name for question in public.questions}
+    group_ended_by = {name: group for group, name in last_of_group.items()}
     yield from ((cell.kind, "", cell.text) for cell in public.cells[:start])
     yield "markdown", "", f"{imports_rule(public)}\n\n{_ADVICE}"
     yield "setup", "", _SETUP
     for cell in public.cells[start:]:
-        if cell.kind == "question":
+        if cell.name in questions:
             yield "markdown", "", _prompt(questions[cell.name])
         yield cell.kind, cell.name, forgiving_demo(cell) if cell.kind == "demo" else cell.text
         if cell.kind == "exercise":
             yield _check(cell.name)
-        elif cell.name in last_of_group.values():
-            yield _check(questions[cell.name].exercise)
+        elif cell.name in group_ended_by:
+            yield _check(group_ended_by[cell.name])
     yield "markdown", "", _HANDING_IN
     yield "check", "", "self_check()"
 

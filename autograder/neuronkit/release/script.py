@@ -4,7 +4,7 @@ import textwrap
 
 from neuronkit.course.assignment import Assignment, Cell, Question
 from neuronkit.course.source import DEMO_GUARD
-from neuronkit.release.handout import forgiving_demo, imports_rule, introduction_length, public_version
+from neuronkit.release.handout import forgiving_demo, imports_rule, introduction_length, prompts, public_version
 
 _WIDTH = 118
 _ADVICE = (
@@ -16,7 +16,7 @@ _ADVICE = (
 
 def student_script(assignment: Assignment) -> str:
     public = public_version(assignment)
-    questions = {question.name: question for question in public.questions}
+    questions = prompts(public)
     paragraphs = (imports_rule(public), _ADVICE.format(stem=public.stem))
     cells = list(public.cells)
     cells.insert(introduction_length(public), Cell("markdown", "\n\n".join(map(_wrapped, paragraphs))))
@@ -27,6 +27,8 @@ def _block(cell: Cell, questions: dict[str, Question]) -> str:
     match cell.kind:
         case "markdown":
             return f"# %% [markdown]\n{_commented(cell.text)}"
+        case "question" if cell.name not in questions:
+            return cell.text
         case "question":
             return f"# %%\n{_commented(_prompt(questions[cell.name]))}\n{cell.text}"
         case "demo":

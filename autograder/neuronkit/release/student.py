@@ -1,0 +1,59 @@
+"""The student release: a fixed list of generated files, so that nothing in the course can stray into it."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from neuronkit.course.assignment import Assignment
+from neuronkit.course.folder import Course
+from neuronkit.errors import AuthorError, UserError
+from neuronkit.files import write_atomically
+from neuronkit.release.bundle import fill, selfcheck_file
+from neuronkit.release.generate import generated_files, write_files
+from neuronkit.release.handout import imports_rule
+from neuronkit.release.leaks import find_leaks
+
+
+def student_files(assignment: Assignment) -> dict[str, bytes]:
+    packages = "numpy matplotlib pytest"
+    readme = fill(
+        "README.md", name=assignment.name, stem=assignment.stem, packages=packages, imports=imports_rule(assignment)
+    )
+    return {
+        "README.md": readme,
+        **generated_files(assignment),
+        "selfcheck.py": selfcheck_file(assignment, Course(assignment.root).config.feedback),
+        f"test_{assignment.stem}.py": fill("test.py"),
+    }
+
+
+def release_student(course: Course, assignment: Assignment, out: Path) -> str:
+    """Write the folder `out/<name>`, and the same files as `out/<name>.zip`."""
+    folder, archive = out / assignment.name, out / f"{assignment.name}.zip"
+    files = student_files(assignment)
+    if leaks := find_leaks(assignment, files):
+        raise AuthorError("\n".join(["Nothing was released, since students would see hidden material:", *leaks]))
+    _refuse_strangers(folder, files)
+    write_files(folder, files)
+    write_atomically(archive, _zipped(assignment.name, files))
+    return f"{folder} and {archive}"
+
+
+def _refuse_strangers(folder: Path, files: Mapping[str, bytes]) -> None:
+    """The folder is handed out whole, so it must hold nothing but the release."""
+    present = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    for path in present:
+        is_litter = any(part == "__pycache__" or part in (".pytest_cache", ".DS_Store") for part in path.parts)
+        if path.as_posix() not in files and not is_litter:
+            raise UserError(f"{folder} holds {path}, which is not part of the release. Move it, or give another --out.")
+
+
+def _zipped(top: str, files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(f"{top}/{name}")  # Its fixed date makes the same release the same bytes.
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,56 @@
+"""The self-check of a saved file, for the command line and for pytest."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from neuronkit.reading.document import UnreadableError
+from neuronkit.reading.source import Source
+from neuronkit.reading.survey import survey
+from neuronkit.records import Work
+from neuronkit.selfcheck.examiner import Examiner
+from neuronkit.selfcheck.findings import Finding, report
+from neuronkit.selfcheck.paper import Paper
+from neuronkit.selfcheck.running import hushed, loaded, work_in
+
+
+def main(paper: Paper, folder: Path, arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(description=f"Try your work for {paper.assignment.name} on public examples.")
+    parser.add_argument("file", nargs="?", type=Path, help="your script or notebook, if you have renamed it")
+    path = parser.parse_args(arguments).file or default_file(paper, folder)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    print(f"Checking {path.name}\n", flush=True)
+    findings = check_file(paper, path)
+    print(report(findings))
+    return int(not all(finding.passed for finding in findings))
+
+
+def default_file(paper: Paper, folder: Path) -> Path:
+    """Of the script and the notebook, the one with more work in it."""
+
+    def progress(path: Path) -> int:
+        return len(survey(paper.assignment, _work(path)).attempted) if path.is_file() else -1
+
+    return max((folder / f"{paper.assignment.stem}{suffix}" for suffix in (".py", ".ipynb")), key=progress)
+
+
+def check_file(paper: Paper, path: Path) -> list[Finding]:
+    try:
+        source = Source(paper.assignment, _work(path))
+    except UnreadableError as error:
+        return [Finding(path.name, "failed", str(error))]
+    except OSError as error:
+        advice = "To check another file, run: python selfcheck.py FILE"
+        return [Finding(path.name, "failed", f"{error.strerror}.", (advice,))]
+    os.environ["MPLBACKEND"] = "agg"  # A window would wait to be closed.
+    with hushed():
+        examiner = Examiner(paper, loaded(paper.assignment, source), source)
+        return [examiner.examine(exercise) for exercise in paper.exercises]
+
+
+def _work(path: Path) -> Work:
+    return work_in(path.parent, path.name, path.read_bytes())
