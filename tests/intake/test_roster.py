@@ -44,6 +44,11 @@ def test_any_saved_form(encoding, separator, newline):
     assert people(table(rows, separator, newline).encode(encoding)) == PEOPLE
 
 
+@pytest.mark.parametrize("footer", ["Total,2", "Printed on 3 March,", "---,---"])
+def test_what_stands_above_and_below_the_list_is_not_a_person(footer):
+    assert people(f"Email,staff@example.edu\nid,name\n52.0,Ada\n7,Bo\n{footer}") == [("52", "Ada"), ("7", "Bo")]
+
+
 def test_a_workbook_keeps_the_zeros_that_it_shows():
     assert (
         people(workbook([["Notes"]], [["Spring"], ["ID", "Name"], [52, PEOPLE[0][1]], [7.0, PEOPLE[1][1]]])) == PEOPLE

@@ -68,7 +68,7 @@ def _canvas(table: Table) -> Iterator[Column]:
     # The points row may be translated: it is the one with no student and with numbers.
     above = [row for row in table.rows if not row.text(identity)]
     for index, header in enumerate(table.header):
-        if (name := _CANVAS.fullmatch(tidy(header))) and index > (table.column("section") or 0):
+        if name := _CANVAS.fullmatch(tidy(header)):
             maximum = next((row.text(index) for row in above if re.match(_AMOUNT, row.text(index))), "")
             yield Column(index, header, name["title"], maximum, name["id"])
 
@@ -88,7 +88,7 @@ def _blackboard(table: Table) -> Iterator[Column]:
 def _brightspace(table: Table) -> Iterator[Column]:
     for index, header in enumerate(table.header):
         if name := _BRIGHTSPACE.fullmatch(tidy(header)):
-            maximum = re.search(rf"(?i)MaxPoints:\s*({_AMOUNT})", name["about"] or "")
+            maximum = re.search(rf"(?i)Max ?Points:\s*({_AMOUNT})", name["about"] or "")
             yield Column(index, header, name["title"], maximum[1] if maximum else "")
 
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from neuronkit.errors import UserError
 from neuronkit.exports.cells import delimited, inert
 from neuronkit.exports.columns import Column, canvas_would_drop
-from neuronkit.intake.roster import Person, Roster
-from neuronkit.intake.table import Table
+from neuronkit.intake.roster import Person, Roster, bare_key
+from neuronkit.intake.table import Table, label
 
 Grades = dict[Person, str]
 _CANVAS_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
+# Importers find these columns by their exact spelling, which an edit by hand may have changed.
+_SPELLINGS = {label(name): name for name in ("Identifier", "Grade", "Last modified (grade)")}
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,15 @@ def _rows(table: Table, grades: Grades, column: Column, kept: list[int], keys: l
     """The importer matches on the `keys`, so they are untouched. Any other cell is kept from acting as a formula."""
 
     def cell(person: Person, index: int) -> str:
-        text = person.row.cells[index]
-        return grades[person] if index == column.index else text if index in keys or text == "-" else inert(text)
+        text = grades[person] if index == column.index else person.row.cells[index].strip()
+        return bare_key(text) if index in keys else text if text == "-" else inert(text)
 
-    return [[table.header[index] for index in kept], *([cell(person, index) for index in kept] for person in grades)]
+    header = [_SPELLINGS.get(table.labels[index], table.header[index].strip()) for index in kept]
+    return [header, *([cell(person, index) for index in kept] for person in grades)]
 
 
 def _present(table: Table, *labels: str) -> list[int]:
-    return [index for index, label in enumerate(table.labels) if label in labels]
+    return [table.labels.index(each) for each in labels if each in table.labels]
 
 
 def _canvas(roster: Roster, column: Column, grades: Grades) -> Sheet:
@@ -38,7 +41,7 @@ def _canvas(roster: Roster, column: Column, grades: Grades) -> Sheet:
         raise UserError(f"Canvas drops `{column.header}` on import, taking it for a total. Rename the assignment.")
     table = roster.table
     # Canvas finds the identity columns by position and spelling, so they are put back as it wrote them.
-    places = {name: table.column(name.replace(" ", "").lower()) for name in _CANVAS_IDENTITY}
+    places = {name: table.column(label(name)) for name in _CANVAS_IDENTITY}
     if places["SIS Login ID"] is None or places["SIS User ID"] is None:
         places |= {"SIS User ID": None, "Integration ID": None, "Root Account": None}
     found = {name: index for name, index in places.items() if index is not None and name != "Student"}
@@ -80,16 +83,17 @@ def _moodle_gradebook(roster: Roster, column: Column, grades: Grades) -> Sheet:
 
 def _blackboard(roster: Roster, column: Column, grades: Grades) -> Sheet:
     table = roster.table
-    kept = [*_present(table, "lastname", "firstname", "username", "studentid"), column.index]
-    rows = _rows(table, grades, column, kept, _present(table, "username"))
-    return Sheet(delimited(rows, quote_all=True).encode("utf-8-sig"))
+    names = [name for name in ("Last Name", "First Name", "Username", "Student ID") if label(name) in table.labels]
+    kept = [*_present(table, *map(label, names)), column.index]
+    header, *rows = _rows(table, grades, column, kept, _present(table, "username"))
+    return Sheet(delimited([[*names, header[-1]], *rows], quote_all=True).encode("utf-8-sig"))
 
 
 def _brightspace(roster: Roster, column: Column, grades: Grades) -> Sheet:
     spellings = {"number": "OrgDefinedId", "username": "Username"}
     keys = [kind for kind in spellings if kind in roster.key_columns]
     rows = [[*(f"#{person.keys.get(kind, '')}" for kind in keys), grade, "#"] for person, grade in grades.items()]
-    header = [*(spellings[kind] for kind in keys), column.header, "End-of-Line Indicator"]
+    header = [*(spellings[kind] for kind in keys), column.header.strip(), "End-of-Line Indicator"]
     advice = "Brightspace shows imported grades to students at once, if the item is linked to the assignment."
     return Sheet(delimited([header, *rows]).encode(), advice=advice)
 

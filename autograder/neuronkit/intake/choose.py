@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from neuronkit.course.assignment import Assignment
 from neuronkit.intake.entries import CODE, RefusedError, split_suffix
 from neuronkit.intake.handin import Handin, is_within, listed
 from neuronkit.intake.unpack import OverLimitError, Unpacked, could_be_work
 from neuronkit.reading.document import source_text
-from neuronkit.reading.survey import Survey, survey
 from neuronkit.records import Status, Work
+
+if TYPE_CHECKING:
+    from neuronkit.reading.survey import Survey
 
 _RENAMED = ("", ".txt", ".json")  # what code is called after a browser or an editor has saved it
 _IMPORT = re.compile(r"(?:from[ \t]+([\w.]{1,200})[ \t]+)?import[ \t]+\(?([\w., \t*]{1,400})")
@@ -28,14 +31,27 @@ class Choice:
     unused: tuple[tuple[Handin, str], ...] = ()  # each other file, and the reason
 
 
+class Surveyor:
+    """Surveys each distinct file once: the stub and the self-check are the same for the whole class."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._surveys: dict[str, Survey] = {}
+
+    def survey(self, work: Work) -> "Survey":
+        from neuronkit.reading.survey import survey  # slow to import, and a class of lone files needs none
+
+        if (digest := work.digest) not in self._surveys:
+            self._surveys[digest] = survey(self.assignment, work)
+        return self._surveys[digest]
+
+
 class Chooser:
     """For one attempt. `settled` is the origin that staff chose; `spare` are other files that may be its modules."""
 
-    def __init__(
-        self, assignment: Assignment, handins: Sequence[Handin], settled: str, spare: Sequence[Handin]
-    ) -> None:
-        self._assignment, self._handins, self.settled, self._spare = assignment, handins, settled, spare
-        self._surveys: dict[str, Survey] = {}
+    def __init__(self, surveyor: Surveyor, handins: Sequence[Handin], settled: str, spare: Sequence[Handin]) -> None:
+        self._surveyor, self._assignment = surveyor, surveyor.assignment
+        self._handins, self.settled, self._spare = handins, settled, spare
         self._helpers_of: dict[Handin, dict[str, Handin]] = {}
 
     def choose(self) -> Choice:
@@ -62,8 +78,8 @@ class Chooser:
         code = self._box.load([file for file in files if split_suffix(file.filename)[1] in CODE])
         renamed = self._box.load([file for file in files if self._is_renamed_code(file)])
         faults = [(file, fault) for file, fault in self._box.faults.items() if file in files]
-        if len(code) == 1 and not renamed and not faults:
-            return self._chosen(code[0])
+        if code and not renamed and not faults and (only := self._unrivalled(code)):
+            return self._chosen(only)
         if real := self._real(code) or self._real(renamed):
             return self._between(real)
         # With no work in sight, a file that cannot be read may be the work. The stub beside it must not earn a zero.
@@ -72,6 +88,17 @@ class Chooser:
         if code or renamed:
             return self._chosen(min(code or renamed, key=self._likeliest))
         return self._nothing_to_grade()
+
+    def _unrivalled(self, code: list[Handin]) -> Handin | None:
+        """The usual case, told without a survey of the work itself: every other file is sound and fills in nothing."""
+        content = self._box.content
+        *others, likeliest = sorted(
+            code, key=lambda it: (defines_ours(content[it], self._assignment), len(content[it]))
+        )
+        rivals = (self._survey(file, alone=True) for file in others)
+        if others and not defines_ours(content[likeliest], self._assignment):
+            return None
+        return None if any(rival.attempted or rival.problem for rival in rivals) else likeliest
 
     def _real(self, code: list[Handin]) -> list[Handin]:
         """The files that fill something in, or that gather what several modules fill in."""
@@ -134,11 +161,8 @@ class Chooser:
         helpers = {name: self._box.content[helper] for name, helper in self._helpers(file).items()}
         return Work(file.filename, self._box.content[file], helpers)
 
-    def _survey(self, file: Handin, *, alone: bool = False) -> Survey:
-        work = Work(file.filename, self._box.content[file]) if alone else self._work(file)
-        if (digest := work.digest) not in self._surveys:
-            self._surveys[digest] = survey(self._assignment, work)
-        return self._surveys[digest]
+    def _survey(self, file: Handin, *, alone: bool = False) -> "Survey":
+        return self._surveyor.survey(Work(file.filename, self._box.content[file]) if alone else self._work(file))
 
     def _helpers(self, main: Handin) -> dict[str, Handin]:
         """The modules that the work imports, directly or through one another, by the names that it imports them as."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from neuronkit.course.assignment import Assignment
 from neuronkit.errors import UserError
-from neuronkit.intake.choose import Choice, Chooser
+from neuronkit.intake.choose import Choice, Chooser, Surveyor
 from neuronkit.intake.download import Reader
 from neuronkit.intake.handin import Handin, is_within, listed
 from neuronkit.intake.identity import Directory
@@ -41,7 +41,7 @@ def collect(
     piles = Owners(download, directory, decisions).piles()
     if len(piles) > MAX_STUDENTS:
         raise UserError(f"These paths hold {len(piles):,} students, over the limit of {MAX_STUDENTS:,} for one run.")
-    maker = _Maker(assignment, roster, directory, download.ignored, download.notes)
+    maker = _Maker(Surveyor(assignment), roster, directory, download.ignored, download.notes)
     attempts = [maker.attempts(pile) for pile in piles]
     handed_in = {pile.student for pile in piles}
     absent = [person for person in directory.people.values() if person.id not in handed_in]
@@ -52,7 +52,7 @@ def collect(
 
 @dataclass(frozen=True)
 class _Maker:
-    assignment: Assignment
+    surveyor: Surveyor
     roster: Roster | None
     directory: Directory
     ignored: list[tuple[str, str]]
@@ -89,7 +89,7 @@ class _Maker:
         earlier: tuple[Chooser, Choice] | None = None
         for files in attempts:
             spare = [*chain(*pile.moved.values()), *(_before(files, attempts))]
-            chooser = Chooser(self.assignment, files, pile.settled if _holds(files, pile.settled) else "", spare)
+            chooser = Chooser(self.surveyor, files, pile.settled if _holds(files, pile.settled) else "", spare)
             choice = chooser.choose()
             if len(attempts) > 1 and chooser.holds_work(choice):
                 earlier = chooser, choice

@@ -110,7 +110,8 @@ class Directory:
 
     def _confirms(self, claim: Claim, person: Person) -> bool:
         shared = [kind for kind, value in claim.keys if person.keys.get(kind, "").casefold() == value.casefold()]
-        if any(kind in _UNMISTAKABLE for kind in shared):
+        listed = {key.casefold() for key in person.keys.values() if not key.isdigit()}
+        if any(kind in _UNMISTAKABLE and (kind in shared or value.casefold() in listed) for kind, value in claim.keys):
             return True
         if not (claim.name and person.name):
             return bool(shared) or any(kind not in _INTERNAL for kind, _ in claim.keys)

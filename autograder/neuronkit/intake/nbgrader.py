@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 from neuronkit.course.assignment import Assignment
 from neuronkit.files import decode
+from neuronkit.intake.choose import Surveyor
 from neuronkit.intake.entries import CODE, Entry
 from neuronkit.intake.handin import Download, Handin
 from neuronkit.intake.identity import Claim
 from neuronkit.intake.table import label
 from neuronkit.intake.times import read_time
-from neuronkit.reading.survey import survey
 from neuronkit.records import Work
 
 _STAMP = "timestamp.txt"
@@ -56,9 +56,8 @@ def _our_folders(entries: list[Entry], assignment: Assignment) -> set[str]:
         code[entry.parts[1]] += [entry] if entry.path.lower().endswith(CODE) else []
     if named := {folder for folder in code if label(folder) == label(assignment.name)}:
         return named
-    filled = {folder: max((_filled(each, assignment) for each in code[folder][:_SAMPLE]), default=0) for folder in code}
+    surveyor, filled = Surveyor(assignment), {}
+    for folder, files in code.items():
+        works = (Work(file.parts[-1], file.content()) for file in files[:_SAMPLE])
+        filled[folder] = max((len(surveyor.survey(work).attempted) for work in works), default=0)
     return {folder for folder, count in filled.items() if 2 * count >= max(filled.values())}
-
-
-def _filled(entry: Entry, assignment: Assignment) -> int:
-    return len(survey(assignment, Work(entry.parts[-1], entry.content())).attempted)

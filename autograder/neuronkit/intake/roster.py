@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from neuronkit.errors import UserError
-from neuronkit.intake.table import Row, Table, label, read_table
+from neuronkit.intake.table import NoHeaderError, Row, Table, label, read_table
 
 Kind = Literal["canvas", "moodle-worksheet", "moodle", "blackboard", "brightspace", "plain"]
 
@@ -60,8 +61,7 @@ class Roster:
 
 
 def read_roster(filename: str, content: bytes) -> Roster:
-    expected = "a column of student ids, such as `id`, `student_id`, `username` or `email`"
-    table = read_table(filename, content, lambda labels: not _ANY_KEY.isdisjoint(labels), expected)
+    table = _read(filename, content)
     kind = _kind(table)
     columns = {key: column for key, column in _key_columns(table, kind).items() if column is not None}
     people: dict[str, Person] = {}
@@ -76,10 +76,24 @@ def read_roster(filename: str, content: bytes) -> Roster:
     return Roster(kind, table, tuple(people.values()), columns)
 
 
+def _read(filename: str, content: bytes) -> Table:
+    expected = "a column of student ids, such as `id`, `student_id`, `username` or `email`"
+
+    def is_header(labels: list[str], at_least: int) -> bool:
+        known = {*_ANY_KEY, *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME}
+        return not _ANY_KEY.isdisjoint(labels) and len(known.intersection(labels)) >= at_least
+
+    # A title such as `Email: someone` has one known word too, so a row with two is looked for first.
+    try:
+        return read_table(filename, content, partial(is_header, at_least=2), expected)
+    except NoHeaderError:
+        return read_table(filename, content, partial(is_header, at_least=1), expected)
+
+
 def _kind(table: Table) -> Kind:
     labels = set(table.labels)
     if {"id", "section"} <= labels and ("student" in labels or table.labels[:3] == ["lastname", "firstname", "id"]):
-        numbered = all(re.fullmatch(r"\d*", row.text(table.column("id"))) for row in table.rows)
+        numbered = all(re.fullmatch(r"\d*(\.0)?", row.text(table.column("id"))) for row in table.rows)
         return "canvas" if numbered else "plain"
     if "endoflineindicator" in labels or "orgdefinedid" in labels:
         return "brightspace"
@@ -89,7 +103,8 @@ def _kind(table: Table) -> Kind:
         labels & {"lastaccess", "availability"} or any(re.search(r"\|\s*\d+\s*$", cell) for cell in table.header)
     ):
         return "blackboard"
-    if labels & {"lastdownloadedfromthiscourse", "idnummer"} or {"idnumber", "emailaddress"} <= labels:
+    has_item = any(cell.startswith("Assignment: ") for cell in table.header)
+    if has_item or labels & {"lastdownloadedfromthiscourse", "idnummer"} or {"idnumber", "emailaddress"} <= labels:
         return "moodle"
     return "plain"
 
@@ -129,7 +144,7 @@ def _people(table: Table, kind: Kind, columns: dict[str, int]) -> Iterator[Perso
                 f"{table.filename}, line {row.line}: a spreadsheet has shortened an id to `{student}`. "
                 "Use the file as it was downloaded, or format the ids as text."
             )
-        if _is_demo_student(kind, name, keys):
+        if _is_demo_student(kind, name, keys) or (row is table.rows[-1] and _is_footer(student, name, table)):
             continue
         if student:
             yield Person(student, name, keys, row)
@@ -142,13 +157,24 @@ def _key(key: str, cell: str, kind: Kind) -> str:
         return found[1] if (found := re.search(r"(\d+)$", cell)) else ""
     if kind == "brightspace":
         return cell.removeprefix("#")
-    return found[1] if (found := re.fullmatch(r'="(.*)"', cell)) else cell  # how spreadsheets are told to keep zeros
+    return bare_key(cell)
+
+
+def bare_key(cell: str) -> str:
+    """`="0052"` is how a spreadsheet is told to keep zeros, and `52.0` is what a data frame makes of an id."""
+    return re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", cell)
 
 
 def _is_demo_student(kind: Kind, name: str, keys: dict[str, str]) -> bool:
     """The account through which an instructor sees the course as a student. It has no student number."""
     names = {"canvas": "studenttest|teststudent", "brightspace": ".*(zzdemo|zzstudent|demostudent).*"}
     return kind in names and "number" not in keys and bool(re.fullmatch(names[kind], label(name)))
+
+
+def _is_footer(student: str, name: str, table: Table) -> bool:
+    """Whether the last row is a total, or a sentence under a list of ids."""
+    is_prose = " " in student and not name and len(table.header) > 1
+    return is_prose or (label(student) in ("total", "count") and not re.search(r"[^\d\W]", name))
 
 
 def _is_furniture(row: Row, kind: Kind, name: str, keys: dict[str, str]) -> bool:

@@ -23,6 +23,10 @@ _SEPARATORS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
+class NoHeaderError(UserError):
+    """No row of the file is the header that was asked for."""
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -67,7 +71,7 @@ def read_table(filename: str, content: bytes, is_header: Callable[[list[str]], b
     read = _from_workbook if content.startswith(b"PK\x03\x04") else _from_text
     table = read(filename, content, is_header)
     if table is None:
-        raise UserError(f"{filename} has no header row with {expected}.")
+        raise NoHeaderError(f"{filename} has no header row with {expected}.")
     return table
 
 
@@ -149,7 +153,7 @@ def _find_header(rows: Iterator[Row], is_header: Callable[[list[str]], bool]) ->
 def _table(filename: str, header: Row, rows: Iterator[Row], separator: str) -> Table:
     width, kept = len(header.cells), list[Row]()
     for row in rows:
-        if not "".join(row.cells).strip() or row.cells == header.cells:
+        if not re.search(r"\w", "".join(row.cells)) or row.cells == header.cells:  # blank, a rule, or a page's heading
             continue
         if len(kept) >= MAX_ROWS or len(kept) * width > MAX_CELLS:
             raise UserError(f"{filename} is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
