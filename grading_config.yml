@@ -47,3 +47,13 @@ assignments:
     #   extensions:
     #     "0052": 2027-03-17 23:59    # or: 3 days
     #   extensions_file: extensions.csv
+  beyond-one-neuron:
+    points:
+      bce_with_logits: 16
+      neuron_step: 20
+      train_perceptron: 18
+      decision_boundary: 12
+      xor_network: 10
+      revive_relu: 8
+      loss_curves: 10
+      questions: 6
