@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from neuronkit.cli import edits, export, grade, release, review, verify
+from neuronkit.cli import edits, export, grade, new, release, review, verify
 from neuronkit.cli.options import printable
 from neuronkit.errors import KitError
 
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(release.init)
 app.command()(grade.grade)
 app.command()(export.export)
 app.command()(review.review)
@@ -24,6 +25,7 @@ app.command()(edits.extension)
 app.command()(edits.settle)
 app.command()(edits.history)
 app.command()(edits.undo)
+app.command()(new.new)
 app.command()(verify.verify)
 app.command()(release.generate)
 app.command()(release.release)

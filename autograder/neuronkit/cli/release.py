@@ -15,6 +15,17 @@ class Target(StrEnum):
     NBGRADER = "nbgrader"
 
 
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+    """Make a course folder of your own, with its own seed."""
+    import shlex
+
+    from neuronkit.release.starter_course import make_course
+
+    make_course(folder)
+    say(f"Made a course in {folder}. It holds solutions, so keep it from students. To grade its example class:\n")
+    say(f"    cd {shlex.quote(str(folder))}\n    neuronkit grade examples/class")
+
+
 def generate(assignment: AssignmentName = None) -> None:
     """Write the notebook and the script in assignments/, from the source in solutions/."""
     from neuronkit.course.folder import Course

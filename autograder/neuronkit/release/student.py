@@ -16,10 +16,7 @@ from neuronkit.release.leaks import find_leaks
 
 
 def student_files(assignment: Assignment) -> dict[str, bytes]:
-    packages = "numpy matplotlib pytest"
-    readme = fill(
-        "README.md", name=assignment.name, stem=assignment.stem, packages=packages, imports=imports_rule(assignment)
-    )
+    readme = fill("README.md", name=assignment.name, stem=assignment.stem, imports=imports_rule(assignment))
     return {
         "README.md": readme,
         **generated_files(assignment),
