@@ -1,12 +1,16 @@
 """A synthetic class: the student notebook, filled in with seeded mixtures of the sample cases in tests/data."""
 
+import contextlib
 import copy
+import io
 import json
 import random
 import re
 import sys
 from collections import defaultdict
 from pathlib import Path
+
+import numpy as np
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -42,12 +46,27 @@ def styles():
     return {name: ([code, *right[name]], wrong[name]) for name, code in samples.FUNCTIONS.items()}
 
 
+def fit_together(functions):
+    """Two right versions may not mix: one returns a list, say, where the other needs an array."""
+    X, y, names = np.array([[1.0, 2.0], [0.5, -1.0]]), np.array([1.0, 0.0]), {"np": np, "__name__": __name__}
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            exec("\n".join(functions.values()), names)
+            names["check_grad"](X, y, y, 0.0, *names["gradients"](X, y, y, 0.0))
+            names["train_neuron"](X, y, 0.5, 2, False)
+    except (TypeError, AttributeError):
+        return False
+    return True
+
+
 def random_work(rng, versions, *, buggy):
     """What one student writes, by graded name. A remark in each function makes its text differ from all others'."""
-    bug = rng.choice(list(versions)) if buggy else None
-    work = {
-        name: f"# attempt {rng.getrandbits(40):x}\n{rng.choice(both[name == bug])}" for name, both in versions.items()
-    }
+    while not fit_together(work := {name: rng.choice(right) for name, (right, _) in versions.items()}):
+        pass
+    if buggy:
+        bug = rng.choice(list(versions))
+        work[bug] = rng.choice(versions[bug][1])
+    work = {name: f"# attempt {rng.getrandbits(40):x}\n{code}" for name, code in work.items()}
     for name, spellings in ANSWERS.items():
         work[name] = f"{name} = {spellings[-1] if buggy and rng.random() < 0.2 else rng.choice(spellings[:-1])}"
     return work | {name: f'{name} = "{rng.choice(sentences)}"' for name, sentences in SENTENCES.items()}

@@ -26,10 +26,10 @@ def serve(channel: Channel) -> None:
     guest.after(vars(guest.load()))
     channel.send(encode(("done", [_within_limit(guest.answer(name), 2**16) for name in answers])))
     while True:
-        name, args, variables = decode(channel.receive(limited=False))
-        with guest.variables_set(variables):
-            frame = encode(("done", guest.call(name, args)))
-        channel.send(encode(("done", _TOO_LARGE)) if is_too_large(frame) else frame)
+        for name, args, variables in map(decode, decode(channel.receive(limited=False))):
+            with guest.variables_set(variables):
+                frame = encode(("done", guest.call(name, args)))
+            channel.send(encode(("done", _TOO_LARGE)) if is_too_large(frame) else frame)
 
 
 _TOO_LARGE = Outcome(Opaque("something very large"))

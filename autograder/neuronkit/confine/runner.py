@@ -57,7 +57,6 @@ class Runner:
         self._child: Child | None = None
         self._answers: dict[str, Outcome] | None = None
         self._steps_begun: list[int] = []
-        self.seconds_used = 0.0  # by the last call
 
     def answer(self, name: str) -> Outcome:
         """A variable as it stood when the program was first loaded, before any call."""
@@ -66,18 +65,28 @@ class Runner:
         outcome = self._answers[name]
         return self._program.lost.get(name, outcome) if outcome.value is None else outcome
 
-    def call(self, call: Call) -> Outcome:
+    def call_each(self, calls: Sequence[Call]) -> list[tuple[Outcome, float]]:
+        """Each call's outcome and the seconds that it took, as far as the first call that costs the child its life.
+
+        The calls are sent together because switching between two processes costs more than a typical call does.
+        """
         while self._child is None:
             self._load()
-        child = self._child
-        try:
-            outcome = _checked(self._exchange(child, call.request))
-        except (LimitError, WireError) as error:
-            outcome = Outcome(trouble=self._bury(error))
-        self.seconds_used = child.seconds_used
-        if outcome.trouble == "memory":
-            self.close()  # It may still hold that memory.
-        return self._program.lost.get(call.name, outcome) if outcome.trouble == "missing" else outcome
+        child, request, results = self._child, encode([call.request for call in calls]), []
+        for call in calls:
+            try:
+                outcome = _checked(self._exchange(child, request))
+            except (LimitError, WireError) as error:
+                outcome = Outcome(trouble=self._bury(error))
+            if outcome.trouble == "missing":
+                outcome = self._program.lost.get(call.name, outcome)
+            results.append((outcome, child.seconds_used))
+            if outcome.trouble == "memory":
+                self.close()  # It may still hold that memory.
+            if self._child is None:
+                break
+            request = b""
+        return results
 
     def _load(self) -> None:
         assignment, steps = self._assignment, self._program.steps

@@ -1,8 +1,9 @@
 """The confined children of one submission: one for each set of functions that give way to working versions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from neuronkit.confine.runner import Call, LoadState, Runner
@@ -31,7 +32,7 @@ class WorkingVersions:
     def reply(self, request: bytes, name: str, args: list[Any]) -> bytes:
         if request in self._replies:
             return self._replies[request]
-        outcome = self._runner.call(Call(name, args))
+        [(outcome, _)] = self._runner.call_each([Call(name, args)])
         if outcome.trouble:
             return encode(Outcome(trouble="raised", error=outcome.error or "RuntimeError", message=outcome.message))
         if self._size > _REMEMBERED_BYTES:
@@ -39,6 +40,9 @@ class WorkingVersions:
         reply = self._replies[request] = encode(Outcome(outcome.value))
         self._size += len(request) + len(reply) + 200
         return reply
+
+    def close(self) -> None:
+        self._runner.close()
 
 
 class Bench:
@@ -71,20 +75,23 @@ class Bench:
             )
         return self._runners[replaced]
 
-    def call(self, call: Call, replaced: frozenset[str]) -> Outcome:
-        """A function that has used up a limit is not called again, so an endless loop costs one time limit."""
-        attempt = (call.name, replaced)
-        if attempt in self._halted:
-            return self._halted[attempt]
-        runner = self.runner(replaced)
-        outcome = runner.call(call)
-        self._seconds[call.name] += runner.seconds_used
+    def call_each(self, calls: Sequence[Call], replaced: frozenset[str]) -> Iterator[Outcome]:
+        """Calls of one function. Once it has used up a limit it is not called again: an endless loop costs one."""
+        attempt, done = (calls[0].name, replaced), 0
+        while done < len(calls) and attempt not in self._halted:
+            for outcome, seconds in self.runner(replaced).call_each(calls[done:]):
+                self._charge(attempt, outcome, seconds)
+                done += 1
+                yield outcome
+        yield from (self._halted[attempt] for _ in calls[done:])
+
+    def _charge(self, attempt: tuple[str, frozenset[str]], outcome: Outcome, seconds: float) -> None:
+        self._seconds[attempt[0]] += seconds
         self._blow_ups[attempt] += outcome.trouble == "memory"
         if outcome.trouble == "timeout" or self._blow_ups[attempt] >= _BLOW_UPS:
             self._halted[attempt] = replace(outcome, message="")
-        elif self._seconds[call.name] > _LIMITS_PER_FUNCTION * self._key.assignment.limits.cpu_seconds:
+        elif self._seconds[attempt[0]] > _LIMITS_PER_FUNCTION * self._key.assignment.limits.cpu_seconds:
             self._halted[attempt] = Outcome(trouble="timeout")
-        return outcome
 
     def clear(self) -> None:
         """End every child and wipe its files. Nothing that student code has seen outlives this."""
@@ -99,12 +106,22 @@ class View:
 
     def __init__(self, bench: Bench, replaced: frozenset[str]) -> None:
         self._bench, self.replaced = bench, replaced
+        self._prepared: dict[bytes, list[Outcome]] = defaultdict(list)
 
     def _replaced_for(self, name: str) -> frozenset[str]:
         return self.replaced and self.replaced & self._bench.upstream(name)
 
+    def prepare(self, calls: Sequence[Call]) -> None:
+        """Make these calls now, in order, and keep each outcome until it is asked for."""
+        for name, group in groupby(calls, key=lambda call: call.name):
+            batch = list(group)
+            for call, outcome in zip(batch, self._bench.call_each(batch, self._replaced_for(name)), strict=True):
+                self._prepared[call.request].append(outcome)
+
     def call(self, call: Call) -> Outcome:
-        return self._bench.call(call, self._replaced_for(call.name))
+        if not self._prepared[call.request]:
+            self.prepare([call])
+        return self._prepared[call.request].pop(0)
 
     def answer(self, name: str) -> Outcome:
         return self._bench.runner(self._replaced_for(name)).answer(name)

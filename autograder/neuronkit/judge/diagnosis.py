@@ -23,7 +23,9 @@ class Evidence:
     def __init__(self, key: Key, subject: Subject, function: str) -> None:
         self._key, self._subject = key, subject
         self.examples: Examples = key.examples[function]
-        self.seen = [subject.call(Call(function, case.args)) for case in self.examples.cases]
+        calls = [Call(function, case.args) for case in self.examples.cases]
+        subject.prepare(calls)
+        self.seen = [subject.call(call) for call in calls]
 
     @property
     def ordinary(self) -> list[tuple[tuple[Any, ...], Outcome, Any]]:

@@ -24,7 +24,7 @@ class Judge:
         self._suites, self._key, self._stack = suites, suites.key, stack
         self._sandboxes = {frozenset[str](): sandbox}
         self._unconfined = sandbox.method == "unconfined"
-        self._working = WorkingVersions(sandbox, self._key)
+        self._working = stack.enter_context(contextlib.closing(WorkingVersions(sandbox, self._key)))
         self._draw = getattr(self._key.module("figures"), "figures", lambda student: ())
         # Loaded now, so that an author's slip stops the run before any student is judged.
         _ = self._key.examples, self._key.mistakes

@@ -38,6 +38,9 @@ class Key:
         self._predictions: dict[Mistake, list[list[Outcome]]] = {}
         self.returns = {name: self._result_names(name) for name in assignment.functions}
 
+    def prepare(self, calls: Sequence[Call]) -> None:
+        """Nothing is gained by it: the model solution runs in this process."""
+
     def call(self, call: Call) -> Outcome:
         """What the model solution gives. The suites ask the same for every student, so it is remembered."""
         if call.request not in self._outcomes:

@@ -1,5 +1,6 @@
 """The `student` fixture: a proxy whose functions run somewhere else, and give back checked, plain values."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from neuronkit.confine.runner import Call
@@ -12,6 +13,9 @@ from neuronkit.portable.outcome import Outcome
 
 class Subject(Protocol):
     """Whatever is being judged."""
+
+    def prepare(self, calls: Sequence[Call]) -> None:
+        """A hint that these calls are about to be made."""
 
     def call(self, call: Call) -> Outcome: ...
 

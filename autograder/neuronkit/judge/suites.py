@@ -47,6 +47,7 @@ class Suites:
         self.key, self.seed = key, key.assignment.seed
         self._tests: dict[str, list[tuple[pytest.Function, Check]]] = {name: [] for name in key.assignment.exercises}
         self._student = Student(key, key)
+        self._usual_calls: dict[str, list[Call]] = {}  # what each exercise's tests ask of the model solution
 
     @pytest.fixture
     def student(self) -> Student:
@@ -81,6 +82,7 @@ class Suites:
 
     def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False) -> Run:
         self._student, tests = Student(self.key, subject), self._tests[exercise]
+        subject.prepare(self._usual_calls.get(exercise, ()))
         checks = []
         for (item, passing), following in zip(tests, [*(item for item, _ in tests[1:]), None], strict=True):
             checks.append(self._run_test(item, passing, following))
@@ -129,13 +131,15 @@ class Suites:
             evidence.append(asked if outcome.trouble else f"{asked} gave {show(outcome.value, 200)}")
         return Check(passing.id, passing.title, passing.share, False, reason, "\n".join(filter(None, evidence)))
 
-    def prove(self) -> None:
-        """No student is judged by a test that the model solution fails."""
+    def use_seed(self, seed: int) -> None:
+        """No student is judged by a test that the model solution fails, so that is tried first."""
+        self.seed = seed
         for exercise in self._tests:
             for check in self.run(exercise, self.key).checks:
                 if not check.passed:
                     raise AuthorError(f"The model solution fails {check.id}, with seed {self.seed}:\n{check.evidence}")
             asked = [name for name, _ in self._student.record]
+            self._usual_calls[exercise] = [call for call in asked if isinstance(call, Call)]
             for question in self.key.assignment.questions:
                 if question.exercise == exercise and question.kind != "written" and question.name not in asked:
                     suite = self.key.assignment.suite_folder / f"test_{exercise}.py"
@@ -191,7 +195,7 @@ def with_suites(key: Key, body: Callable[[Suites], T]) -> T:
             try:
                 if ending.error is None:
                     suites.adopt(session.items)
-                    suites.prove()
+                    suites.use_seed(key.assignment.seed)
                     ending.results.append(body(suites))
             except BaseException as error:
                 ending.error = error

@@ -1,6 +1,7 @@
 """A worker process: it is sent an assignment, and then judges one piece of work after another."""
 
 import contextlib
+import os
 import signal
 import sys
 import traceback
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform == "linux":
+        # A child's every reply would otherwise interrupt it to wake this process. Children inherit the policy.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     connection = Connection(int(sys.argv[1]))
     with contextlib.suppress(KeyboardInterrupt, EOFError, ConnectionError), contextlib.ExitStack() as stack:
         try:

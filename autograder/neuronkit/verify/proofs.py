@@ -39,7 +39,7 @@ class _Trusted:
     def __init__(self, key: Key, name: str = "", wrong: Function | None = None) -> None:
         self._key, self._name, self._wrong = key, name, wrong
         self.requests: set[bytes] = set()
-        self.answer = key.answer
+        self.prepare, self.answer = key.prepare, key.answer
 
     def call(self, call: Call) -> Outcome:
         self.requests.add(call.request)
@@ -54,11 +54,10 @@ class Proofs:
         self._suites, self._sandbox, self._key = suites, sandbox, suites.key
         self._assignment = suites.key.assignment
         self._judge = Judge(suites, sandbox, stack)
-        self._working = WorkingVersions(sandbox, self._key)
+        self._working = stack.enter_context(contextlib.closing(WorkingVersions(sandbox, self._key)))
         self.alternatives = sorted(self._assignment.suite_folder.glob("alternatives/*.py"))
 
     def solution(self) -> Iterator[str]:
-        self._suites.prove()
         yield from self._full_marks("the model solution", self._assignment.solution_path.read_bytes())
 
     def stubs(self) -> Iterator[str]:

@@ -29,10 +29,10 @@ def _prove(suites: Suites, proofs: Proofs, seeds: int, report: Callable[[Finding
 
     def on_every_seed(proof: Callable[[], Iterator[str]]) -> tuple[str, ...]:
         faults: dict[str, str] = {}
-        for suites.seed in range(first_seed, first_seed + seeds):
+        for seed in range(first_seed, first_seed + seeds):
+            suites.use_seed(seed)
             for fault in proof():
-                faults.setdefault(fault, fault if suites.seed == first_seed else f"{fault} (with seed {suites.seed})")
-        suites.seed = first_seed
+                faults.setdefault(fault, fault if seed == first_seed else f"{fault} (with seed {seed})")
         return tuple(faults.values())
 
     mutants = f"{len(proofs.mutants)} mutants lose points, except {len(proofs.equivalents)} listed as equivalent"

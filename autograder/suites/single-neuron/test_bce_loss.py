@@ -40,7 +40,7 @@ def test_mean(student, rng):
 
 def test_small_guard(student, rng):
     """Stays accurate for predictions that are very close to 0 or 1"""
-    for size in (1e-2, 1e-4, 2e-6):
+    for size in (1e-2, 1e-4, 2e-7):
         tiny = size * rng.uniform(1, 2)
         loss = student.bce_loss(np.array([tiny, 1 - tiny]), np.array([1.0, 0.0]), any_shape=True)
         # The largest accepted guard is 1e-7, added inside the logarithm.
