@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from neuronkit.cli.nbgrader import NbgraderCourse, then_into_nbgrader
 from neuronkit.cli.options import RESULTS, AssignmentName, Results, Unconfined, open_gradebook, say
-from neuronkit.errors import GraderError, KitError
+from neuronkit.errors import GraderError, KitError, UserError
 
 if TYPE_CHECKING:
     from neuronkit.grading import Gradebook
@@ -32,22 +33,26 @@ def grade(
     ] = None,
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Grade only this student, afresh.")] = None,
     again: Annotated[bool, typer.Option("--again", help="Grade unchanged work afresh too.")] = False,
+    nbgrader: NbgraderCourse = None,
     unconfined: Unconfined = False,
 ) -> None:
     """Grade what is new or changed, then write the gradebook and the feedback pages."""
     from neuronkit.cli.summary import print_summary
-    from neuronkit.grading.flow import take_in, to_judge
+    from neuronkit.grading.flow import Receipt, take_in, to_judge
 
+    if roster and not paths:
+        raise UserError("Give the download as well as --roster, so that its files can be matched to the people.")
     book, only = open_gradebook(results, assignment, create=bool(paths)), student or []
-    before = book.publisher.last_totals()
-    receipt = take_in(book, paths or [], roster, only)
-    rows = to_judge(book, only, again=again or bool(only))
-    judge_with_progress(book, rows, jobs, unconfined)
-    failed_pages = book.publish()
-    handed_in = receipt.admitted.students
-    if paths and len(paths) == len(handed_in) == 1 and paths[0].is_file():
-        _print_feedback(book, handed_in[0])
-    print_summary(book, receipt, before, judged=len(rows))
+    with then_into_nbgrader(book, nbgrader, only):
+        before = book.publisher.last_totals()
+        receipt = take_in(book, paths, roster, only) if paths else Receipt()
+        rows = to_judge(book, only, again=again or bool(only))
+        judge_with_progress(book, rows, jobs, unconfined)
+        failed_pages = book.publish()
+        handed_in = receipt.admitted.students
+        if paths and len(paths) == len(handed_in) == 1 and paths[0].is_file():
+            _print_feedback(book, handed_in[0])
+        print_summary(book, receipt, before, judged=len(rows))
     raise_for_faults(map(book.row, only or book.snapshot().rows), failed_pages)
 
 

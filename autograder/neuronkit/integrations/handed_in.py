@@ -1,0 +1,24 @@
+"""Finding the work in the folder where another tool has put one student's files."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from neuronkit.intake.choose import Chooser, Surveyor
+from neuronkit.intake.entries import list_folder
+from neuronkit.intake.handin import Handin
+from neuronkit.records import Judgement, Work
+
+
+def find_work(surveyor: Surveyor, folder: Path, not_theirs: Collection[str]) -> Work | Judgement:
+    """The work, or else why there is none. `not_theirs` names what the tool itself put at the top of the folder."""
+    entries = [entry for entry in list_folder(folder) if entry.parts[0] not in not_theirs]
+    if not entries:
+        problem = "No file was handed in."
+    else:
+        handins = [Handin(entry, entry.path, entry.parts[-1], claims=()) for entry in entries]
+        choice = Chooser(surveyor, handins, settled="", spare=()).choose()
+        if choice.work:
+            return choice.work
+        problem = choice.message
+    # A doubt between files counts as unreadable too: these tools have no place where staff could settle it.
+    return Judgement("unreadable", f"{problem} Hand in your work again, as one .ipynb or .py file.")

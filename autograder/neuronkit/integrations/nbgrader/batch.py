@@ -1,0 +1,121 @@
+"""One assignment's submissions in an nbgrader course, from submitted/ to the database and autograded/."""
+
+import fnmatch
+import os
+import traceback
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook, Student
+from nbgrader.utils import parse_utc
+
+from neuronkit.course.folder import Course
+from neuronkit.files import decode
+from neuronkit.grading.rows import UNFINISHED
+from neuronkit.intake.choose import Surveyor
+from neuronkit.integrations.handed_in import find_work
+from neuronkit.integrations.nbgrader import suites_of
+from neuronkit.integrations.nbgrader.folders import RECEIPTS, folder_of, write_step
+from neuronkit.integrations.nbgrader.notebook import autograded_notebook
+from neuronkit.integrations.nbgrader.recorder import Recorder
+from neuronkit.judge.pool import judge_all
+from neuronkit.records import Judgement, Standing, Work
+from neuronkit.scoring.standing import score
+
+_JOBS = min(os.cpu_count() or 1, 4)  # more would only wait for nbgrader's database
+
+
+class Batch:
+    def __init__(self, converter: Any, book: Gradebook, name: str) -> None:
+        self._converter, self._book, self._name, self._log = converter, book, name, converter.log
+        course = Course(suites_of(converter.coursedir.root, name))
+        self._assignment, self._feedback = course.assignment(name), course.config.feedback
+        self._settings = course.settings(self._assignment)
+        self._recorder = Recorder(book, self._assignment, self._settings, converter.config)
+        self._faults: list[str] = []
+
+    def grade(self, students: list[str]) -> list[str]:
+        """Returns our own faults. Those students have no score and no autograded folder, so the next run retries."""
+        if not fnmatch.fnmatch(self._assignment.stem, self._converter.coursedir.notebook_id):
+            return [f"{self._name} has no notebook `{self._converter.coursedir.notebook_id}`."]
+        waiting = dict.fromkeys(filter(self._is_wanted, students))
+        try:
+            with closing(judge_all(self._assignment, self._works(waiting), jobs=_JOBS)) as results:
+                for (student, work), result in results:
+                    self._finish(student, work, result.judgement)
+                    del waiting[student]
+        finally:
+            # Otherwise they would be exported as students who handed nothing in, or with an earlier attempt's score.
+            for student in waiting:
+                with self._alone(student):
+                    self._record(student, UNFINISHED)
+        return self._faults
+
+    def _is_wanted(self, student: str) -> bool:
+        if not self._converter.create_student and not self._book.db.query(Student.id).filter_by(id=student).first():
+            self._faults.append(f"No student with ID '{student}' exists in the database.")
+            return False
+        with self._alone(student):
+            self._converter.notebooks = [str(self._folder("submitted", student) / f"{self._assignment.stem}.ipynb")]
+            return bool(self._converter.init_destination(self._name, student))
+        return False
+
+    def _works(self, waiting: dict[str, None]) -> Iterator[tuple[tuple[str, Work], Work]]:
+        surveyor = Surveyor(self._assignment)
+        for student in list(waiting):
+            with self._alone(student):
+                self._run_hook(self._converter.run_pre_convert_hook, student)
+                found = find_work(surveyor, self._folder("submitted", student), RECEIPTS)
+                if isinstance(found, Work):
+                    yield (student, found), found
+                else:
+                    self._finish(student, None, found)
+                    del waiting[student]
+
+    def _finish(self, student: str, work: Work | None, judgement: Judgement) -> None:
+        with self._alone(student):
+            standing = self._record(student, judgement)
+            if standing.status == "grader_error":
+                self._faults.append(f"The grader failed on {student}, who has no score. {standing.judgement.message}")
+                return
+            notebook = autograded_notebook(standing, work, self._recorder.masters, self._feedback)
+            files = {f"{self._assignment.stem}.ipynb": notebook}
+            write_step(self._folder("autograded", student), files, self._folder("submitted", student))
+            self._converter.set_permissions(self._name, student)
+            self._run_hook(self._converter.run_post_convert_hook, student)
+            if standing.status != "graded":
+                self._log.warning("%s has no score, and needs a manual grade. %r", student, judgement.message)
+
+    def _record(self, student: str, judgement: Judgement) -> Standing:
+        self._log.info("Recording %s for %s", self._name, student)
+        standing = score(student, "", judgement, self._settings)
+        self._recorder.record(student, standing, self._timestamp(student), own_penalty=False)
+        return standing
+
+    def _timestamp(self, student: str) -> datetime | None:
+        path = self._folder("submitted", student) / RECEIPTS[0]
+        try:
+            time: datetime | None = parse_utc(decode(path.read_bytes()).strip()) if path.is_file() else None
+        except (ValueError, OverflowError):
+            self._log.warning("%s holds no readable time, so that work's lateness is unknown.", path)
+            return None
+        return time
+
+    def _run_hook(self, hook: Any, student: str) -> None:
+        self._converter.notebooks = sorted(map(str, self._folder("submitted", student).glob("*.ipynb")))
+        hook()
+
+    def _folder(self, step: str, student: str) -> Path:
+        return folder_of(self._converter.coursedir, step, student, self._name)
+
+    @contextmanager
+    def _alone(self, student: str) -> Iterator[None]:
+        """Whatever goes wrong with one student does not stop the others."""
+        try:
+            yield
+        except Exception:
+            self._book.db.rollback()
+            self._faults.append(f"The work of {student} could not be processed.\n{traceback.format_exc()}")

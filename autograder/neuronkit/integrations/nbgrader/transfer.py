@@ -1,0 +1,93 @@
+"""The fast road: what `neuronkit grade` has stored, written into an nbgrader course."""
+
+import contextlib
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from neuronkit.grading import Gradebook
+from neuronkit.grading.rows import Row
+from neuronkit.integrations.nbgrader.course import open_course
+from neuronkit.integrations.nbgrader.folders import folder_of, write_step
+from neuronkit.integrations.nbgrader.notebook import autograded_notebook
+
+
+@dataclass
+class Transferred:
+    written: list[str] = field(default_factory=list)
+    unscored: list[str] = field(default_factory=list)  # written, as needing a manual grade
+    without_page: list[str] = field(default_factory=list)  # our page would not show what staff added in nbgrader
+    left_out: list[str] = field(default_factory=list)  # there is no telling who they are in nbgrader
+
+
+class Transfer:
+    """Making one checks the course, so that a wrong call is refused before anything is graded. Close it after use."""
+
+    def __init__(self, book: Gradebook, folder: Path) -> None:
+        self._book, self._name, self._coursedir = book, book.assignment.name, open_course(folder)
+        from nbgrader import api
+
+        from neuronkit.integrations.nbgrader.recorder import Recorder
+
+        with contextlib.chdir(self._coursedir.root):  # the database's path may be relative
+            self._theirs = api.Gradebook(self._coursedir.db_url, self._coursedir.course_id)
+        self._recorder = Recorder(self._theirs, book.assignment, book.settings, self._coursedir.config)
+
+    def close(self) -> None:
+        self._theirs.close()
+
+    def write(self, rows: Iterable[Row]) -> Transferred:
+        done = Transferred()
+        for row in (row for row in rows if row.standing.status != "missing"):
+            if not (student := self._their_id(row)):
+                done.left_out.append(row.student)
+                continue
+            done.written.append(student)
+            done.unscored += [student] if row.standing.status != "graded" else []
+            done.without_page += [] if self._write(student, row) else [student]
+        return done
+
+    def _their_id(self, row: Row) -> str:
+        """The name of their folder in submitted/, which a roster may have matched to another id."""
+        parts = row.submission.origin.split("/")[:2] if row.submission.lms.get("system") == "nbgrader" else []
+        names = [name for name in (*parts, row.student) if name.strip(".") and not {"/", "\\", "\0"} & set(name)]
+        is_known = row.standing.status != "ambiguous" and row.student in names
+        return next((name for name in names if self._folder("submitted", name).is_dir()), row.student * is_known)
+
+    def _write(self, student: str, row: Row) -> bool:
+        """Returns whether our feedback page was written."""
+        book, standing, stem = self._book, row.standing, self._book.assignment.stem
+        own_penalty = bool(book.settings.late or standing.late_penalty)
+        page_is_whole = self._recorder.record(student, standing, self._timestamp(row), own_penalty=own_penalty)
+        submitted, autograded, feedback = (self._folder(s, student) for s in ("submitted", "autograded", "feedback"))
+        text = autograded_notebook(
+            standing, book.work(row.student), self._recorder.masters, book.course.config.feedback
+        )
+        notebook = autograded / f"{stem}.ipynb"
+        is_changed = not notebook.is_file() or notebook.read_text("utf-8") != text
+        write_step(autograded, {notebook.name: text}, submitted)
+        if page_is_whole and not standing.pending:
+            write_step(feedback, {f"{stem}.html": self._page(row)}, submitted)
+            return True
+        if is_changed or self._holds_our_page(feedback / f"{stem}.html", row):
+            shutil.rmtree(feedback, ignore_errors=True)  # while the folder is there, generate_feedback skips it
+        return False
+
+    def _page(self, row: Row) -> str:
+        published = self._book.publisher.page_path(row.student)
+        return published.read_text("utf-8") if published.is_file() else self._book.page(row.student)
+
+    def _holds_our_page(self, path: Path, row: Row) -> bool:
+        return path.is_file() and path.read_text("utf-8") == self._page(row)
+
+    def _timestamp(self, row: Row) -> datetime | None:
+        time, late = row.submission.submitted_at, self._book.settings.late
+        if time is None:
+            return None
+        aware = time if time.tzinfo else time.replace(tzinfo=late.time_zone if late else UTC)
+        return aware.astimezone(UTC).replace(tzinfo=None)
+
+    def _folder(self, step: str, student: str) -> Path:
+        return folder_of(self._coursedir, step, student, self._name)

@@ -1,0 +1,58 @@
+"""A result in the form of Gradescope's results.json, which `otter run` writes too."""
+
+from typing import Any
+
+from neuronkit.integrations.otter.grading import Graded
+from neuronkit.report.text import exercise_text, summary_text
+from neuronkit.scoring.standing import PLACES
+
+_WHEN = {
+    "visible": "Your results are below.",
+    "after_due_date": "You will see your results after the due date.",
+    "after_published": "You will see your results when grades are published.",
+    "hidden": "Your results are not shown here.",
+}
+# Gradescope's default format renders HTML, and feedback quotes the student's code.
+_ALWAYS = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+
+
+def results_json(graded: Graded) -> dict[str, Any]:
+    body = _scored(graded) if graded.standing.status == "graded" else _not_graded(graded)
+    return _ALWAYS | {"stdout_visibility": "hidden", "extra_data": {"status": graded.standing.status}} | body
+
+
+def _not_graded(graded: Graded) -> dict[str, Any]:
+    """Gradescope shows nothing of a result that has no score, and this student must hear at once."""
+    message = graded.standing.judgement.message
+    return {
+        "score": 0,
+        "output": f"NOT GRADED. {message} The 0 is not a mark for your work.",
+        "tests": [{"name": "Not graded", "status": "failed", "output": message, "visibility": "visible"}],
+    }
+
+
+def _scored(graded: Graded) -> dict[str, Any]:
+    standing, feedback = graded.standing, graded.feedback
+    in_detail = feedback.gradescope if feedback.show == "everything" else "hidden"
+    exercises: list[dict[str, Any]] = [
+        {
+            "name": name,
+            "score": standing.marks[name].score,
+            "max_score": standing.marks[name].max,
+            "status": "passed" if result.passed else "failed",
+            "output": exercise_text(standing, name, feedback),
+            "visibility": in_detail,
+        }
+        for name, result in standing.judgement.exercises.items()
+    ]
+    summary = {"name": "Summary", "output": summary_text(standing, feedback), "visibility": feedback.gradescope}
+    written = [
+        {"name": f"{name} (for staff to read)", "output": text, "visibility": "hidden"}
+        for name, text in standing.judgement.written.items()
+        if text
+    ]
+    return {
+        "score": round(sum(test["score"] for test in exercises), PLACES),
+        "output": f"{graded.filename} was read and graded. {_WHEN[feedback.gradescope]}",
+        "tests": [summary, *exercises, *written],
+    }
