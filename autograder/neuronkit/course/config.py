@@ -11,7 +11,8 @@ from neuronkit.course.validation import Strict, suggestion
 
 CONFIG_NAME = "grading_config.yml"
 Points = Annotated[float, Field(ge=0, le=10_000)]
-AssignmentName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
+NAME_PATTERN = r"^[a-z][a-z0-9-]*$"
+AssignmentName = Annotated[str, Field(pattern=NAME_PATTERN)]
 
 
 class LimitSettings(Strict):
