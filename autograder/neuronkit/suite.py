@@ -6,7 +6,7 @@ from neuronkit.judge.catalogue import mistake
 from neuronkit.judge.questions import mark_answer
 from neuronkit.judge.student import require
 from neuronkit.portable.answers import read_number
-from neuronkit.portable.compare import TOLERANCE, expect
+from neuronkit.portable.compare import TOLERANCE, conform, expect
 from neuronkit.portable.examples import Case
 from neuronkit.records import Figure, Series
 
@@ -21,6 +21,7 @@ __all__ = [
     "Case",
     "Figure",
     "Series",
+    "conform",
     "expect",
     "mark_answer",
     "mistake",
