@@ -36,8 +36,8 @@ class Instructor:
         self.said = self.run("export", "--to", to, "--out", self.folder / "upload", *options)
         return (self.folder / "upload").read_bytes()
 
-    def feedback(self, to):
-        self.export(to, "--feedback", self.folder / "feedback.zip")
+    def feedback(self, to, *options):
+        self.export(to, "--feedback", self.folder / "feedback.zip", *options)
         with zipfile.ZipFile(self.folder / "feedback.zip") as bundle:
             return {name: bundle.read(name) for name in bundle.namelist()}
 
@@ -124,6 +124,7 @@ def test_moodle(instructor):
     grades = importers.moodle_gradebook(upload, "Email address", "Assignment: HW 1 (Real)", re.split("[,\n]", MOODLE))
     assert grades == {"Zo@example.edu": 50, "ak1@example.edu": 46}
     assert "`Email address`" in instructor.said
+    assert b"Zo@example.edu,20\r" in instructor.export("moodle", "--roster", instructor.folder / "all.csv")
 
 
 def test_moodle_graded_without_a_roster_is_not_exported_to_a_chance_id(instructor):
@@ -178,9 +179,7 @@ def test_brightspace(instructor):
     grades = importers.brightspace(instructor.export("brightspace", *options), "HW 1")
     assert grades == {"00917": 10, "00918": 0, "00919": 9.2}
     assert "61205" not in instructor.said
-    instructor.roster(BRIGHTSPACE.replace("Quiz Points Grade", "Quiz Text Grade"))
-    instructor.run("grade", "--roster", instructor.folder / "Grades.csv")
-    assert instructor.feedback("brightspace").keys() == {f"{zoe}/feedback.html", f"{alex}/feedback.html"}
+    assert instructor.feedback("brightspace", *options).keys() == {f"{zoe}/feedback.html", f"{alex}/feedback.html"}
 
 
 def test_csv_and_xlsx(instructor):

@@ -1,7 +1,7 @@
 """Finding the work among a student's files."""
 
 import pytest
-from intake.samples import FLAWED, PDF, SELF_CHECK, SOLUTION, STUB, Collected, notebook, write, zipped
+from intake.samples import FLAWED, PDF, ROOT, SELF_CHECK, SOLUTION, STUB, Collected, notebook, write, zipped
 
 SIGMOID = "import numpy as np\n\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
 FORWARD = "def forward(X, w, b):\n    return X @ w + b\n"
@@ -34,6 +34,12 @@ def test_the_real_work_is_found_among_other_files(ada, beside):
 @pytest.mark.parametrize("name", ["work", "work.txt", "work.ipynb.json", "work.PY"])
 def test_renamed_work_beats_the_stub(ada, name):
     assert ada({"single_neuron.py": STUB, name: SOLUTION}).origin == f"ada/{name}"
+
+
+def test_the_handout_as_it_was_given_out_is_no_rival(ada):
+    handout = {path.name: path.read_bytes() for path in (ROOT / "assignments/single-neuron").glob("*.*")}
+    assert ada({"mine.py": SIGMOID, **handout}).origin == "ada/mine.py"
+    assert ada({"mine.ipynb": notebook(FLAWED), **handout}).origin == "ada/mine.ipynb"
 
 
 def test_two_solutions_are_ambiguous_until_settled(ada):

@@ -44,6 +44,25 @@ def test_names_with_numbers_are_not_taken_for_canvas(collect, names):
     assert list(collect({f"{name}.py": STUB for name in names})) == names
 
 
+def test_numbers_in_a_canvas_name_or_file_name_are_not_the_user(collect):
+    names = ["team_2_4417_90312_hw.py", "a_4418_90313_2025_3_hw.py", "b_4419_90314_hw.py", "c-d_4420_90315_hw.py"]
+    assert list(collect(dict.fromkeys(names, STUB))) == ["4417", "4418", "4419", "4420"]
+
+
+def test_the_roster_tells_which_number_is_the_canvas_user(collect):
+    assert collect({"team_2_4417_90312_hw.py": STUB}, roster="Student,ID,Section\nA,4417,")["4417"].work
+
+
+def test_one_students_odd_name_does_not_change_the_layout(collect):
+    names = ["a_1_11_HW_a_attempt_2025-03-03-21-05-09_hw.py", "b_2_12_x_3_assignsubmission_file_hw.py", "c_3_13_hw.py"]
+    assert list(collect(dict.fromkeys(names, STUB))) == ["1", "2", "3"]
+
+
+def test_one_timestamp_file_does_not_make_a_class_nbgraders(collect):
+    files = {"ada/single-neuron/timestamp.txt": "", "ada/single-neuron/a.py": STUB, "bo/hw/a.py": STUB}
+    assert collect(files)["bo"].work
+
+
 def test_one_numbered_name_in_a_plain_class_is_not_taken_for_canvas(collect):
     assert list(collect(dict.fromkeys(["a_12_3_hw.py", "b.py", "c.py"], STUB))) == ["a_12_3_hw", "b", "c"]
 

@@ -43,7 +43,8 @@ def test_a_sure_match(collect, name):
 
 @pytest.mark.parametrize(("name", "person"), [("52", "0052"), ("lovelcae", "lovelace"), ("ada", "lovelace")])
 def test_a_near_match_is_not_guessed_and_its_candidate_is_not_missing(collect, name, person):
-    found = collect(f"{name}.py")
+    assert collect(f"{name}.py").outcome[person] == "missing", "one late file must not displace an earlier grade"
+    found = collect(f"{name}.py", "0053.py")
     assert (found[name].status, found[name].work, found[name].candidates) == ("ambiguous", None, (person,))
     assert (found[person].status, found[person].candidates) == ("ambiguous", (f"{name}.py",))
     settled = collect(f"{name}.py", decisions={f"{name}.py": person})

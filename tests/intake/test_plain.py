@@ -115,6 +115,7 @@ def test_one_id_in_two_sections_is_not_guessed(tmp_path):
 
 def test_a_results_folder_is_not_a_student(tmp_path):
     results = {"out/results/grades.db": "", "out/results/single-neuron/feedback/ada.html": "", "results/grades.db": ""}
+    results["results/feedback.zip"] = zipped({"a.py": ""})
     assert Collected(write(tmp_path / "in", {"ada.py": SOLUTION, **results})).outcome == {"ada": "ada.py"}
 
 

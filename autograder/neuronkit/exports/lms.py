@@ -1,6 +1,7 @@
 """An import file for an LMS: who goes into it, and with what grade."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from neuronkit.errors import UserError
 from neuronkit.exports.cells import number
@@ -57,7 +58,9 @@ def _maximum(
     if maximum := options.out_of or stated:
         return maximum, [f"The column is `{column.header}`, out of {number(maximum)}."]
     if roster.kind == "moodle":
-        # Its export never states a maximum. Should ours be too high, Moodle would cap everyone at full marks.
+        if options.graded_with and options.graded_with.kind == "moodle-worksheet":
+            worksheet = find_column(options.graded_with, "grade", None)
+            return _maximum(options.graded_with, replace(column, maximum=worksheet.maximum), standings, options)
         warning = f"Moodle's export does not state its maximum, so grades are out of {number(ours)}; see --out-of."
         return ours, [f"The column is `{column.header}`. {warning}"]
     found = f"gives `{column.maximum}` as the maximum" if column.maximum else "does not state the maximum"

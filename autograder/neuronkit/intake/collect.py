@@ -128,7 +128,7 @@ class _Maker:
         return self._in_doubt(submission, pile) if pile.candidates else self._timed_by_worksheet(submission)
 
     def _in_doubt(self, submission: Submission, pile: Pile) -> Submission:
-        for person in pile.candidates:
+        for person in pile.withheld:
             self._maybe_theirs[person].append(submission.origin)
         people = listed([f"{person.id} ({person.name})" if person.name else person.id for person in pile.candidates])
         message = f"The roster does not settle whose work {submission.origin} is. It may be by {people}."

@@ -110,7 +110,7 @@ def _walk_folder(folder: os.DirEntry[str], parts: tuple[str, ...]) -> Iterator[E
     with os.scandir(folder) as listing:
         items = list(listing)
     names = [item.name for item in items]
-    if "grades.db" in names and not any(name.lower().endswith((*CODE, ".zip")) for name in names):
+    if "grades.db" in names and not any(name.lower().endswith(CODE) for name in names):
         yield Entry((*parts, ""), clutter=RESULTS_FOLDER)
     elif len(parts) > MAX_FOLDER_DEPTH:
         yield Entry((*parts, ""), problem=_TOO_DEEP)

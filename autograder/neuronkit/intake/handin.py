@@ -20,6 +20,12 @@ class Handin:
     lms: dict[str, str] = field(default_factory=dict)  # "system", and "return": the name to hand feedback back under
     incidental: bool = False  # a stray file, which counts as work only if its name is that of a student
 
+    @classmethod
+    def named(cls, entry: Entry, flat_name: str | None, claim: Claim, lms: dict[str, str]) -> "Handin":
+        """`flat_name` is the student's own name for a file that the LMS renamed instead of putting it in a folder."""
+        filename = flat_name if flat_name and len(entry.parts) == 1 else entry.parts[-1]
+        return cls(entry, entry.path, filename, (claim,), lms=lms)
+
 
 @dataclass
 class Download:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ _UNMISTAKABLE = ("canvas", "username", "email", "github")
 # Numbers that an LMS uses inside itself. They say nothing about a roster's ids unless the names agree.
 _INTERNAL = ("participant", "brightspace")
 _TYPED = ("label", "alias")  # a file's name, and that name without words such as "hw1"
+IsKnown = Callable[[str], bool]  # whether the roster has this key
 _KEY_PREFIX = "key."
 _COMMON = 5  # a word that more people than this share points to nobody
 

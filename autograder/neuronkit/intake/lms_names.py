@@ -1,27 +1,19 @@
 """The downloads of Canvas, Moodle, Blackboard and Brightspace, which say in each top-level name whose work it is."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 from neuronkit.files import decode
+from neuronkit.intake.canvas import read_canvas
 from neuronkit.intake.entries import Entry
 from neuronkit.intake.handin import Handin
-from neuronkit.intake.identity import Claim
+from neuronkit.intake.identity import Claim, IsKnown
 from neuronkit.intake.naming import shared_start
 from neuronkit.intake.table import tidy
 from neuronkit.intake.times import read_time
-from neuronkit.intake.tops import unit_of
 
-IsKnown = Callable[[str], bool]  # whether the roster has this username
+_LONGEST_NAME = 600
 
-_CANVAS = re.compile(
-    r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
-    r"|(?P<name>[^\s.A-Z-]*?)(?P<late>_LATE|_late)?_(?P<user>[1-9]\d*))"
-    r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-)
-_CANVAS_COUNTER = re.compile(r"-(?:\d|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.py$)")
 _MOODLE = re.compile(
     r"(?P<folder>(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+)(?:_(?P<file>.*))?", re.DOTALL
 )
@@ -35,55 +27,21 @@ _BRIGHTSPACE = re.compile(
 
 
 def by_lms_name(entries: list[Entry], is_known: IsKnown) -> dict[Entry, Handin]:
-    """The entries whose top-level name follows some LMS's pattern."""
-    found = _blackboard(entries, is_known)
-    for entry in entries:
-        if entry not in found and (handin := _moodle(entry) or _brightspace(entry)):
-            found[entry] = handin
-    return found or _canvas(entries)
-
-
-def _handin(entry: Entry, flat_name: str | None, claim: Claim, system: str, back: str = "") -> Handin:
-    filename = flat_name if flat_name and len(entry.parts) == 1 else entry.parts[-1]
-    return Handin(entry, entry.path, filename, (claim,), lms={"system": system} | ({"return": back} if back else {}))
-
-
-def _canvas(entries: list[Entry]) -> dict[Entry, Handin]:
-    found = {entry: name for entry in entries if not entry.clutter and (name := _CANVAS.fullmatch(entry.parts[0]))}
-    names = {name[0].removesuffix(".zip"): name for name in found.values()}.values()
-    others = {entry.parts[0] for entry in entries if entry not in found and unit_of(entry) and not entry.clutter}
-    # Names such as `hw_2025_1_ada.py` fit the pattern too. In a real download most names fit, an upload's number
-    # comes once, and a user's number goes with one name.
-    uploads = Counter((name["user"], name["attachment"]) for name in names)
-    aliases = Counter(user for user, _ in {(name["user"], name["name"]) for name in names})
-    sound = [
-        name
-        for name in names
-        if name["anon"] or uploads[name["user"], name["attachment"]] == aliases[name["user"]] == 1
-    ]
-    if 2 * len(sound) < len(names) + len(others):
-        return {}
-    return {entry: _canvas_handin(entry, name) for entry, name in found.items()}
-
-
-def _canvas_handin(entry: Entry, name: re.Match[str]) -> Handin:
-    if name["anon"]:
-        claim = Claim(f"anon_{name['anon']}", keys=(("anonymous", name["anon"]),))
-    else:
-        claim = Claim(name["user"], name["name"], (("canvas", name["user"]),))
-    filename = _CANVAS_COUNTER.sub("", name["file"] or name["typed"])  # `import helpers` must find helpers-1.py
-    handin = _handin(entry, filename, claim, "canvas", name[0] if name["attachment"] else "")
-    lms = handin.lms | ({"attachment": name["attachment"]} if name["attachment"] else {})
-    return replace(handin, lms=lms, marked_late=bool(name["late"] or name["late_anon"]))
+    """The entries whose top-level name follows the pattern of the LMS that explains the most names."""
+    entries = [entry for entry in entries if len(entry.parts[0]) <= _LONGEST_NAME]
+    readings = [{entry: handin for entry in entries if (handin := read(entry))} for read in (_moodle, _brightspace)]
+    readings += [_blackboard(entries, is_known), read_canvas(entries, is_known)]
+    # Students choose a part of each name, so one odd name must not decide the layout for the class.
+    return max(readings, key=lambda reading: len({entry.parts[0] for entry in reading}))
 
 
 def _moodle(entry: Entry) -> Handin | None:
     if "_assignsubmission_" not in entry.parts[0] or not (name := _MOODLE.fullmatch(entry.parts[0])):
         return None
     if not name["number"]:  # the default group, which has no number
-        return _handin(entry, name["file"], Claim.typed(name["name"]), "moodle")
+        return Handin.named(entry, name["file"], Claim.typed(name["name"]), {"system": "moodle"})
     claim = Claim(name["number"], name["name"], (("participant", name["number"]),))
-    return _handin(entry, name["file"], claim, "moodle", name["folder"])
+    return Handin.named(entry, name["file"], claim, {"system": "moodle", "return": name["folder"]})
 
 
 def _brightspace(entry: Entry) -> Handin | None:
@@ -92,7 +50,7 @@ def _brightspace(entry: Entry) -> Handin | None:
     uploader = tidy(name["names"].rpartition(" - ")[2])  # a group's name comes before it
     claim = Claim(name["user"], uploader, (("brightspace", name["user"]),))
     clock = re.sub(r"(?<=\s)(\d{1,2})[_.]?(\d\d)(?=(?: ?[AP]\.?M\.?)?$)", r"\1:\2", tidy(name["time"]), flags=re.I)
-    handin = _handin(entry, name["file"], claim, "brightspace", name["folder"])
+    handin = Handin.named(entry, name["file"], claim, {"system": "brightspace", "return": name["folder"]})
     return replace(handin, submitted_at=read_time(clock), is_attempt=True)
 
 
@@ -107,7 +65,7 @@ def _blackboard(entries: list[Entry], is_known: IsKnown) -> dict[Entry, Handin]:
     for entry, name in found.items():
         listed = replace(entry, clutter="Blackboard's record of an attempt") if entry in receipts else entry
         filename = originals.get(name[0], name["file"] or "receipt")
-        handin = _handin(listed, filename, claims[name["who"]], "blackboard")
+        handin = Handin.named(listed, filename, claims[name["who"]], {"system": "blackboard"})
         time = read_time("{}-{}-{} {}:{}:{}".format(*name["time"].split("-")))
         handins[entry] = replace(handin, submitted_at=time, is_attempt=True)
     return handins

@@ -12,6 +12,7 @@ from neuronkit.intake.handin import Download, Handin
 from neuronkit.intake.identity import Claim
 from neuronkit.intake.table import label
 from neuronkit.intake.times import read_time
+from neuronkit.intake.tops import unit_of, why_nobodys
 from neuronkit.records import Work
 
 _STAMP = "timestamp.txt"
@@ -20,9 +21,10 @@ _SAMPLE = 30  # files looked at in each assignment's folders, when no folder has
 
 def is_nbgrader(folder_name: str, entries: list[Entry], assignment: Assignment) -> bool:
     nested = [entry for entry in entries if len(entry.parts) > 2]
-    if any(entry.parts[2:] == (_STAMP,) for entry in nested):
-        return True
-    return folder_name == "submitted" and any(label(entry.parts[1]) == label(assignment.name) for entry in nested)
+    stamped = {entry.parts[0] for entry in nested if entry.parts[2:] == (_STAMP,)}
+    if folder_name == "submitted":
+        return bool(stamped) or any(label(entry.parts[1]) == label(assignment.name) for entry in nested)
+    return 2 * len(stamped) > len({unit_of(entry) for entry in entries if not why_nobodys(entry)} - {""})
 
 
 def read_nbgrader(entries: list[Entry], assignment: Assignment) -> tuple[Download, list[Entry]]:

@@ -18,6 +18,7 @@ class Pile:
     handins: list[Handin] = field(default_factory=list)
     unlisted: Claim | None = None  # set when only the download says who this is
     candidates: tuple[Person, ...] = ()  # set when it is not sure who this is
+    withheld: tuple[Person, ...] = ()  # the candidates who cannot be called missing until that is settled
     settled: str = ""  # the origin that staff chose
     moved: dict[Handin, list[Handin]] = field(default_factory=dict)  # given by staff, with the files it lay among
 
@@ -45,12 +46,15 @@ class Owners:
                     unsure[claim].append(handin)
         # Only now is it known who has handed in nothing, and so might be behind a name that matches nobody.
         absent = self._directory.people.keys() - self._piles.keys()
+        # A few late files say nothing of who is absent: a mere likeness must not displace a grade from an earlier run.
+        is_whole_class = 2 * len(self._claimed) >= len(self._directory.people)
         for claim, handins in unsure.items():
             match = self._matches[claim]
             near = (person for person in self._directory.resembling(claim) if person.id in absent)
             pile = self._pile(self._own_id(claim), claim.name)
             pile.handins += handins
             pile.unlisted, pile.candidates = claim, tuple(dict.fromkeys([*match.candidates, *near]))
+            pile.withheld = pile.candidates if is_whole_class else match.candidates
         return [self._piles[student] for student in sorted(self._piles)]
 
     def _students(self, claim: Claim, handins: list[Handin]) -> list[list[str]]:
