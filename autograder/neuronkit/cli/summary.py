@@ -22,7 +22,7 @@ def print_summary(book: Gradebook, receipt: Receipt, before: Mapping[str, float]
     _section("Totals that moved", list(_moved(standings, before)))
     outdated = [f"{attempt.student}: {attempt.submission.origin}" for attempt in receipt.admitted.outdated]
     _section("Earlier attempts, kept but not counted (`neuronkit settle` makes one count)", outdated)
-    _section("Files that belong to nobody", [f"{origin}: {reason}" for origin, reason in receipt.ignored])
+    _section("Files that were passed over", [f"{origin}: {reason}" for origin, reason in receipt.ignored])
     _section("Notes", [*receipt.notes, *book.warnings()])
     say(f"\nGradebook: {book.publisher.folder / 'gradebook.csv'}\nFeedback:  {book.publisher.folder / 'feedback'}")
 
@@ -34,7 +34,7 @@ def _headline(assignment: str, standings: list[Standing], judged: int) -> str:
     totals = [standing.total for standing in standings if standing.total is not None]
     if len(totals) > 1:
         headline += (
-            f"\nOut of {standings[0].max:g}: mean {statistics.fmean(totals):.1f}, "
+            f"\n{len(totals)} totals, out of {standings[0].max:g}: mean {statistics.fmean(totals):.1f}, "
             f"median {statistics.median(totals):g}, lowest {min(totals):g}, highest {max(totals):g}."
         )
     return headline

@@ -13,7 +13,7 @@ from neuronkit.store.attempts import Attempt, Attempts
 @dataclass
 class Admitted:
     students: list[str] = field(default_factory=list)  # who has something in the download
-    origins: set[str] = field(default_factory=set)
+    origins: set[str] = field(default_factory=set)  # of their attempts, and of files that staff chose between
     outdated: list[Attempt] = field(default_factory=list)  # in the download, but a newer attempt counts
 
 
@@ -41,6 +41,7 @@ class Admission:
                 admitted.outdated.append(batch[-1])
             admitted.students.append(student)
             admitted.origins.update(attempt.submission.origin for attempt in batch)
+            admitted.origins.update(each for known in self._known[student] for each in known.submission.candidates)
             seen += batch
         if whole:
             self._release_reassigned(seen)

@@ -13,6 +13,8 @@ from neuronkit.errors import UserError
 from neuronkit.grading.flow import take_in
 from neuronkit.grading.gradebook import Gradebook
 from neuronkit.grading.rows import Row
+from neuronkit.intake.collect import collect
+from neuronkit.records import Work
 from neuronkit.scoring.edits import Edit
 from neuronkit.scoring.standing import LATE_PENALTY, PLACES
 
@@ -104,21 +106,23 @@ class Desk:
                 book.attempts.count(student, chosen[-1])
         return saved
 
+    def peek(self, origin: str, student: str) -> Work | None:
+        """What would be graded if it were settled that way. Nothing is stored."""
+        book = self.book
+        intake = collect(self._sources(origin), book.assignment, book.roster(), book.decisions() | {origin: student})
+        theirs = [each.work for each in intake.submissions if each.student == student]
+        return theirs[-1] if theirs else None
+
     def unjudged(self) -> list[Row]:
         """Work that a decision about a file has brought in, or brought back."""
         return [row for row in self.book.snapshot().rows.values() if row.attempt.digest and row.verdict is None]
 
     def _sources(self, origin: str) -> list[Path]:
         """The download that holds this file, which is read again to apply a decision."""
-        attempts = [attempt for theirs in self.book.attempts.by_student().values() for attempt in theirs]
-        holders = {
-            name: attempt
-            for attempt in sorted(attempts, key=lambda attempt: attempt.id)
-            for name in (*attempt.submission.candidates, attempt.submission.origin)
-        }
+        holders = self.book.attempts.sources()
         if origin not in holders:
             raise UserError(f"No download held a file `{origin}`.{suggestion(origin, holders)}")
-        sources = [Path(source) for source in holders[origin].sources]
+        sources = [Path(source) for source in holders[origin]]
         if gone := [source for source in sources if not source.exists()]:
             raise UserError(f"{gone[0]} has moved. Run `neuronkit grade` on it where it is now, then settle again.")
         return sources

@@ -29,12 +29,10 @@ def take_in(
     """Store every attempt under `paths`, or those of the students in `only`, and the roster if one is given."""
     given = (roster_path.name, roster_path.read_bytes()) if roster_path else None
     roster, decisions = read_roster(*given) if given else book.roster(), book.decisions()
-    intake = collect(paths, book.assignment, roster, decisions) if paths else None
+    intake = collect(paths, book.assignment, roster, decisions)
     with book.store.transaction():
         if given:
             book.attempts.remember_roster(*given)
-        if intake is None:
-            return Receipt()
         zone = book.settings.late.time_zone if book.settings.late else UTC
         wanted = (each for each in intake.submissions if not only or each.student in only)
         admitted = Admission(book.attempts, paths, decisions, zone).admit(wanted, whole=not only)
@@ -43,7 +41,7 @@ def take_in(
             raise UserError(
                 f"There is no work by {', '.join(only) or 'any student'} in {', '.join(map(str, paths))}.{skipped}"
             )
-        book.attempts.note_strays(intake.ignored, admitted.origins)
+        book.attempts.note_strays(intake.ignored, admitted.origins, [str(path.resolve()) for path in paths])
     return Receipt(admitted, intake.ignored, intake.notes)
 
 
@@ -63,6 +61,7 @@ def judge(
 
     if outdated := [row.verdict for row in rows if row.verdict and row.verdict.rules != book.rules]:
         book.results.withdraw(outdated)
+        book.publish(pages=False)  # so that even a killed run leaves no old score looking fresh
     snapshot, attempts = book.snapshot(), {row.student: row.attempt for row in rows}
 
     def works() -> Iterator[tuple[str, Work]]:

@@ -80,8 +80,9 @@ class Gradebook:
         return self.publisher.publish(lambda: self.snapshot().rows, pages=pages)
 
     def decisions(self) -> dict[str, str]:
-        """The student that staff settled each file on."""
-        return {edit.subject: edit.text for edit in self.journal.ledger().of_kind("settle")}
+        """The student that staff settled each file on, oldest decision first."""
+        edits = sorted(self.journal.ledger().of_kind("settle"), key=lambda edit: edit.id)
+        return {edit.subject: edit.text for edit in edits}
 
     def choices(self, row: Row) -> list[tuple[str, str]]:
         """The ways to settle a doubt, each a file and a student. The student is "" if it could be anyone."""

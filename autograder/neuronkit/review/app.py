@@ -4,10 +4,9 @@ import logging
 import signal
 from collections.abc import Callable
 from datetime import datetime
-from functools import lru_cache
 from importlib.resources import files
 
-from flask import Flask, g, render_template, request
+from flask import Flask, Response, g, render_template, request
 from jinja2 import StrictUndefined
 from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
@@ -26,8 +25,15 @@ from neuronkit.store.journal import ConflictError
 MAX_FORM_BYTES = 2**20
 
 
+class _Response(Response):
+    def set_data(self, value: bytes | str) -> None:
+        # A student's string can hold half a character, which UTF-8 cannot.
+        super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)
+
+
 def create_app(site: Site, guard: Guard) -> Flask:
     app = Flask(__name__)
+    app.response_class = _Response
     app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     _set_up_templates(app, guard)
 
@@ -51,10 +57,10 @@ def create_app(site: Site, guard: Guard) -> Flask:
 def _set_up_templates(app: Flask, guard: Guard) -> None:
     style = files("neuronkit.review").joinpath("static/site.css").read_text("utf-8")
     templates = app.jinja_env
-    templates.undefined, templates.trim_blocks, templates.lstrip_blocks = StrictUndefined, True, True
-    templates.globals.update(visit=visit, form_key=guard.form_key, style=Markup(style + HIGHLIGHT_CSS))
+    templates.undefined = StrictUndefined
+    templates.globals.update(visit=visit, form_key=guard.form_key, style=Markup(style) + HIGHLIGHT_CSS)
     templates.filters.update(
-        code=lru_cache(512)(highlight), describe=describe, deadline=spell, when=_when, points=_points, prose=_prose
+        code=highlight, describe=describe, deadline=spell, when=_when, points=_points, prose=_prose
     )
 
 

@@ -34,7 +34,7 @@ HEADINGS: dict[Kind, tuple[str, str]] = {
     "late": ("Late, with no time", "The LMS gave only a marker, so no penalty was worked out."),
     "undiagnosed": ("Failures with no diagnosis", "The students see what differed, but not the name of the mistake."),
     "written": ("Written answers to mark", ""),
-    "strays": ("Files that belong to nobody", "They were in a download, and were not graded."),
+    "strays": ("Files that were passed over", "They were in a download, but were not taken for anybody's work."),
 }
 
 
@@ -99,9 +99,9 @@ def _of_groups(groups: list[Group]) -> Iterator[Matter]:
     for group in groups:
         if group.edit:
             continue
-        if group.typical.trouble == "timeout":
+        if group.typical.trouble == "timeout" and not group.check:
             yield from (Matter("timeout", row=row, item=group.item) for row in _unanswered(group))
-        elif not group.diagnosis and group.attempted and (rows := _unanswered(group)):
+        elif group.unexplained and (rows := _unanswered(group)):
             yield Matter("undiagnosed", group.key, item=group.item, group=group, count=len(rows))
 
 

@@ -1,14 +1,15 @@
 """Students who made the same mistake, and students who wrote the same answer."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from neuronkit.course.assignment import Question
 from neuronkit.grading.gradebook import Snapshot
 from neuronkit.grading.rows import Row
-from neuronkit.records import Diagnosis, ExerciseResult
-from neuronkit.scoring.edits import Edit, answer_key, group_keys
+from neuronkit.records import Check, Diagnosis, ExerciseResult
+from neuronkit.scoring.edits import Edit, answer_key, check_key, group_keys
 
 _NOT_ATTEMPTED = ("missing", "blank")
 
@@ -27,6 +28,7 @@ class Group:
     item: str
     key: str
     diagnosis: Diagnosis | None
+    check: Check | None  # set when the group is about one question
     edit: Edit | None  # the answer that staff gave it
     outcomes: list[Outcome] = field(default_factory=list)
 
@@ -47,16 +49,26 @@ class Group:
     def title(self) -> str:
         if self.diagnosis:
             return self.diagnosis.what
+        if self.check:
+            return f"{self.check.title}: {self.check.reason}"
         failed = (check.title for check in self.typical.checks if not check.passed)
         return self.typical.problem or f"Fails: {', '.join(failed)}"
 
     @property
     def attempted(self) -> bool:
+        if self.check:
+            return "not answered" not in self.check.reason
         return self.typical.trouble not in _NOT_ATTEMPTED
+
+    @property
+    def unexplained(self) -> bool:
+        return self.attempted and not self.diagnosis and not self.check
 
     @property
     def mean_loss(self) -> float:
         marks = [row.standing.marks[self.item] for row in self.rows]
+        if self.check:
+            return marks[0].max * self.check.share / sum(check.share for check in self.typical.checks)
         return sum(mark.max - (mark.machine or 0) for mark in marks) / len(marks)
 
 
@@ -85,17 +97,25 @@ def find_outcomes(snapshot: Snapshot) -> list[Outcome]:
     return list(outcomes.values())
 
 
-def find_groups(snapshot: Snapshot, outcomes: list[Outcome]) -> list[Group]:
-    """The largest first."""
+def find_groups(snapshot: Snapshot, outcomes: list[Outcome], functions: Container[str]) -> list[Group]:
+    """The largest first, and last those who did not try."""
     groups: dict[tuple[str, str], Group] = {}
     for outcome in outcomes:
-        item, diagnoses = outcome.item, outcome.result.diagnoses
-        for key, diagnosis in zip(group_keys(outcome.result), diagnoses or [None], strict=False):
+        item = outcome.item
+        for key, diagnosis, check in _memberships(outcome.result, by_question=item not in functions):
             if (item, key) not in groups:
                 edit = snapshot.ledger.current.get(("group", key, item))
-                groups[item, key] = Group(item, key, diagnosis, edit if edit and (edit.text or edit.points) else None)
+                groups[item, key] = Group(
+                    item, key, diagnosis, check, edit if edit and (edit.text or edit.points) else None
+                )
             groups[item, key].outcomes.append(outcome)
-    return sorted(groups.values(), key=lambda group: (-len(group.rows), group.item, group.key))
+    return sorted(groups.values(), key=lambda group: (not group.attempted, -len(group.rows), group.item, group.key))
+
+
+def _memberships(result: ExerciseResult, *, by_question: bool) -> list[tuple[str, Diagnosis | None, Check | None]]:
+    if by_question:
+        return [(check_key(check), None, check) for check in result.checks if not check.passed]
+    return [(key, each, None) for key, each in zip(group_keys(result), result.diagnoses or [None], strict=False)]
 
 
 def find_answers(snapshot: Snapshot, question: Question) -> list[Answer]:

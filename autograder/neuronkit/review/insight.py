@@ -10,7 +10,7 @@ from neuronkit.review.groups import Outcome
 BINS = 10
 _FEWEST = 5  # students, below which a rate says nothing
 _NEARLY_NOBODY = 0.2
-_BEYOND_CHANCE = 1.64  # standard errors: one-sided, at 5%
+_BEYOND_CHANCE = 2  # standard errors
 
 
 @dataclass

@@ -27,7 +27,7 @@ class Overview:
 
     @cached_property
     def mistakes(self) -> list[groups.Group]:
-        return groups.find_groups(self.snapshot, self.outcomes)
+        return groups.find_groups(self.snapshot, self.outcomes, self.book.assignment.functions)
 
     @cached_property
     def answers(self) -> dict[str, list[groups.Answer]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from neuronkit.records import ExerciseResult, Judgement
+from neuronkit.records import Check, ExerciseResult, Judgement
 from neuronkit.scoring.standing import NO_STAFF, Staff
 
 Kind = Literal["override", "comment", "extension", "group", "answer", "settle", "dismiss"]
@@ -22,7 +22,7 @@ class Edit:
     override   student             exercise         the score
     comment    student             exercise or ""                    for the student
     extension  student                                               the deadline, in ISO form
-    group      see `group_keys`    exercise         added to each    for the students
+    group      the group's key     exercise         added to each    for the students
     answer     see `answer_key`    question         the score        for the students
     settle     origin of a file                                      the student
     dismiss    a matter's key      exercise or ""                    the kind of matter
@@ -66,6 +66,11 @@ def group_keys(result: ExerciseResult) -> tuple[str, ...]:
     return (f"behaviour:{digest_of(repr((result.trouble, result.behaviour or (result.problem, failed))))}",)
 
 
+def check_key(check: Check) -> str:
+    """The group that got one question wrong in one way. A set of questions fails in too many ways to group whole."""
+    return f"check:{check.id}:{digest_of(check.reason)}"
+
+
 def answer_key(text: str) -> str:
     """Equal for answers that differ only in spacing, letter case or a final full stop."""
     return digest_of(" ".join(text.casefold().split()).rstrip("."))
@@ -102,7 +107,8 @@ class Ledger:
         """The group edits and the marks for written answers that reach this student."""
         for item, result in judgement.exercises.items():
             if item in self._grouped and not result.passed:
-                keys: list[Key] = [("group", key, item) for key in group_keys(result)]
+                subjects = (*group_keys(result), *(check_key(check) for check in result.checks if not check.passed))
+                keys: list[Key] = [("group", subject, item) for subject in subjects]
                 edits = [self.current[key] for key in keys if key in self.current]
                 # New suites can regroup the same work. What it was given stays until its new group gets an answer.
                 edits = edits or [e for e in self._once_in.get((student, item), ()) if e.seen[student] == digest]

@@ -55,7 +55,8 @@ def score(
     earned = round(sum(mark.score or 0.0 for mark in marks.values()), PLACES)
     penalty, note = _penalty(late, staff, maximum, earned) if graded else (0.0, "")
     total = round(earned - penalty, PLACES) if graded and not pending else None
-    comments = tuple(text for item, texts in staff.comments.items() if item not in marks for text in texts)
+    loose = ((item, text) for item, texts in staff.comments.items() if item not in marks for text in texts)
+    comments = tuple(f"On {item}: {text}" if item else text for item, text in loose)
     return Standing(
         student, name, judgement, marks, total, maximum, penalty, note, pending, comments, flagged=staff.flagged
     )

@@ -1,6 +1,7 @@
 """Every attempt with its exact bytes, which one counts for each student, and the roster."""
 
 import hashlib
+import json
 import os
 from collections import defaultdict
 from collections.abc import Container, Iterable
@@ -113,9 +114,19 @@ class Attempts:
         """Each file in the downloads that belongs to nobody, and why."""
         return self._store.rows("SELECT origin, reason FROM strays WHERE assignment = ?", self._assignment)
 
-    def note_strays(self, ignored: Iterable[tuple[str, str]], claimed: Container[str]) -> None:
+    def sources(self) -> dict[str, tuple[str, ...]]:
+        """For every file ever seen, by origin, the paths in which it was last found."""
+        rows = self._store.rows("SELECT origin, sources FROM strays WHERE assignment = ?", self._assignment)
+        sources = {origin: tuple(json.loads(paths)) for origin, paths in rows}
+        attempts = [attempt for theirs in self.by_student().values() for attempt in theirs]
+        for attempt in sorted(attempts, key=lambda attempt: attempt.id):
+            sources |= dict.fromkeys([*attempt.submission.candidates, attempt.submission.origin], attempt.sources)
+        return sources
+
+    def note_strays(self, ignored: Iterable[tuple[str, str]], claimed: Container[str], sources: list[str]) -> None:
+        found_in = json.dumps(sources)
         for origin, reason in ignored:
-            self._store.rows("REPLACE INTO strays VALUES (?, ?, ?)", self._assignment, origin, reason)
+            self._store.rows("REPLACE INTO strays VALUES (?, ?, ?, ?)", self._assignment, origin, reason, found_in)
         for origin, _ in self.strays():
             if origin in claimed:
                 self._store.rows("DELETE FROM strays WHERE assignment = ? AND origin = ?", self._assignment, origin)

@@ -30,7 +30,8 @@ CREATE TABLE results (
     record TEXT NOT NULL, display BLOB NOT NULL, UNIQUE (assignment, student, work));
 CREATE TABLE edits (id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, record TEXT NOT NULL);
 CREATE TABLE rosters (assignment TEXT PRIMARY KEY, filename BLOB NOT NULL, content BLOB NOT NULL);
-CREATE TABLE strays (assignment TEXT, origin TEXT, reason TEXT NOT NULL, PRIMARY KEY (assignment, origin));
+CREATE TABLE strays (
+    assignment TEXT, origin TEXT, reason TEXT NOT NULL, sources TEXT NOT NULL, PRIMARY KEY (assignment, origin));
 CREATE TABLE published (
     assignment TEXT, student TEXT, file TEXT NOT NULL, stamp TEXT NOT NULL, total REAL,
     PRIMARY KEY (assignment, student))

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from flask import Blueprint, abort, make_response, render_template, request
 from werkzeug import Response
 
+from neuronkit.grading.desk import Desk
 from neuronkit.grading.history import edits_about
 from neuronkit.grading.rows import Row
 from neuronkit.reading.document import UnreadableError, read_document
@@ -82,7 +83,7 @@ def student(handle: str) -> str:
         handle=handle,
         attempts=attempts,
         shown=shown,
-        code=_code(here.book.attempts.work(shown)),
+        code=_code(_candidate(row) if "candidate" in request.args else here.book.attempts.work(shown)),
         shared=list(here.ledger.shared(row.student, row.standing.judgement, row.attempt.digest)),
         history=edits_about(row, here.ledger)[::-1],
         before=handles[handles.index(handle) - 1],
@@ -93,6 +94,12 @@ def student(handle: str) -> str:
 def _attempt(row: Row, number: int) -> Attempt:
     attempts = [row.attempt, *visit().book.attempts.of(row.student)]
     return next((each for each in attempts if each.id == number), None) or abort(404, "There is no such attempt.")
+
+
+def _candidate(row: Row) -> Work | None:
+    choices = {str(index): choice for index, choice in enumerate(visit().book.choices(row))}
+    origin, student = choices.get(request.args["candidate"]) or abort(404, "This has been settled meanwhile.")
+    return Desk(visit().book).peek(origin, student or row.student)
 
 
 def _code(work: Work | None) -> list[Section]:

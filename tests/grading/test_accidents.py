@@ -1,0 +1,69 @@
+"""A killed process, a full disk and two commands at once lose nothing that was committed."""
+
+import os
+import resource
+import signal
+import time
+
+import pytest
+from grading.school import work
+
+CLASS = 16
+
+
+def hand_in(school):
+    for number in range(CLASS):
+        school.write(f"in/s{number:02}.py", work(f"answer {number}"))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_keeps_every_finished_result(empty, ending):
+    hand_in(empty)
+    with empty.start("grade", "in", "--jobs", 1, start_new_session=True) as run:
+        while len(list(empty.derived.glob("feedback/*.html"))) < 2:
+            assert run.poll() is None, run.stdout.read()
+            time.sleep(0.01)
+        os.killpg(run.pid, ending)
+        assert "Traceback" not in run.communicate()[0]
+    assert run.returncode != 0
+    standings = empty.book().standings()
+    finished = sum(standing.total == 85 for standing in standings)
+    assert 2 <= finished < CLASS == len(standings)
+    assert (
+        sum(standing.status == "grader_error" and standing.total is None for standing in standings) == CLASS - finished
+    )
+    assert f"Ran the tests on {CLASS - finished}" in empty.run("grade")
+    assert [row["total"] for row in empty.students().values()] == [85] * CLASS
+
+
+def test_commands_at_once_all_land(school):
+    hand_in(school)
+    items = ["sigmoid", "forward", "gradients"]
+    runs = [school.start("grade", "in", "--jobs", 1) for _ in range(2)]
+    runs += [school.start("override", "ada", item, 1, "--reason", "x") for item in items]
+    for run in runs:
+        output = run.communicate()[0]
+        assert run.returncode == 0, output
+    students = school.students()
+    assert [students["ada"]["exercises"][item]["score"] for item in items] == [1, 1, 1]
+    assert [row["total"] for id_, row in students.items() if id_.startswith("s")] == [85] * CLASS
+    assert school.page("ada") == school.book().page("ada")
+
+
+def test_a_write_that_finds_no_room_leaves_the_record_and_the_files_whole(school):
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    before = school.students()
+    school.write("in/dee.py", work() + b"# padding\n" * 50_000)
+    assert "All that was saved before is safe" in school.run("grade", "in", fails=True, preexec_fn=no_room)
+    assert school.students() == before
+    assert [standing.total for standing in school.book().standings()] == [row["total"] for row in before.values()]
+
+
+def test_a_page_that_cannot_be_written_costs_no_grade(school):
+    (school.derived / "feedback" / "dee.html").unlink()
+    (school.derived / "feedback" / "dee.html").mkdir()
+    school.write("in/dee.py", work())
+    assert "The feedback page of dee was not written" in school.run("grade", "in", fails=True)
+    assert school.students()["dee"]["total"] == 85

@@ -1,0 +1,125 @@
+import json
+import math
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from neuronkit.errors import GraderError, UserError
+from neuronkit.records import Check, Display, ExerciseResult, Figure, Judgement, Result, Series, Submission, Work
+from neuronkit.scoring.edits import Edit
+from neuronkit.store import Store
+from neuronkit.store.attempts import Attempt, Attempts
+from neuronkit.store.journal import ConflictError, Journal
+from neuronkit.store.results import Results
+
+RULES = ("suite", "config")
+TEXT = st.text(st.characters(exclude_categories=()))  # lone surrogates and NUL included
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path / "results", create=True)) as opened:
+        yield opened
+
+
+def add(store, work, student="ada"):
+    with store.transaction():
+        return Attempts(store, "hw").add(Attempt(Submission(student), work.filename, work.digest), work)
+
+
+def test_any_work_and_result_come_back_exactly(store):
+    @settings(derandomize=True, deadline=None, max_examples=40)
+    @given(st.builds(Work, TEXT, st.binary(), st.dictionaries(st.sampled_from(["a", "b"]), st.binary())), TEXT)
+    def check(work, text):
+        exercise = ExerciseResult((Check("c", text, 1.0, False, text, text),), code=text)
+        figure = Figure(text, "", "", "", (Series("line", "", (0.1, 1e300), (math.inf, -math.inf)),))
+        result = Result(Judgement("graded", text, {"f": exercise}, {"q": text}), Display(figures=(figure,)))
+        attempt = add(store, work)
+        Results(store, "hw").save(attempt, result, RULES)
+        attempts, results = Attempts(store, "hw"), Results(store, "hw")
+        assert attempts.work(attempts.of("ada")[-1]) == work
+        assert Result(results.verdicts()["ada", attempt.work_key].judgement, results.display(attempt)) == result
+
+    check()
+
+
+def test_a_file_of_format_1_still_opens_whole(tmp_path):
+    """format-1.sql is frozen. A later release must read it as it stands."""
+    with closing(sqlite3.connect(tmp_path / "grades.db")) as db:
+        db.executescript((Path(__file__).parent / "format-1.sql").read_text("utf-8"))
+    with closing(Store(tmp_path)) as store:
+        attempts, results = Attempts(store, "hw"), Results(store, "hw")
+        attempt = attempts.counted()["0052"]
+        assert attempts.work(attempt) == Work("hw.py", b"x = 1\n", {"helper": b"y = 2\n"})
+        assert attempt.submission.submitted_at.isoformat() == "2025-03-03T21:05:09"
+        assert results.verdicts()["0052", attempt.work_key].judgement.exercises["f"].fraction == 0.25
+        assert results.display(attempt).figures[0].series[0].y == (0.5,)
+        assert Journal(store, "hw").ledger().current["override", "0052", "f"].points == 2.5
+        assert attempts.roster() == ("roster.csv", b"id\n0052\n")
+
+
+def test_fields_that_an_older_or_newer_release_lacks_do_no_harm(store):
+    record = json.dumps({"kind": "comment", "subject": "ada", "text": "Good.", "from_the_future": 1})
+    store.rows("INSERT INTO edits (assignment, record) VALUES ('hw', ?)", record)
+    assert Journal(store, "hw").ledger().history == (Edit("comment", "ada", text="Good.", id=1),)
+
+
+def test_the_folder_and_the_file_are_private(store):
+    assert [path.stat().st_mode & 0o077 for path in (store.folder, store.path)] == [0, 0]
+
+
+def test_reading_creates_nothing(tmp_path):
+    with pytest.raises(UserError, match="Run `neuronkit grade` first"):
+        Store(tmp_path / "typo")
+    assert not (tmp_path / "typo").exists()
+
+
+def test_a_newer_format_is_refused(store):
+    store.rows("PRAGMA user_version = 2")
+    with pytest.raises(UserError, match="newer neuronkit"):
+        Store(store.folder, create=True)
+
+
+@pytest.mark.parametrize("damage", ["text", "cut short", "another program's"])
+def test_a_damaged_file_is_refused_and_left_alone(store, damage):
+    store.close()
+    whole = store.path.read_bytes()
+    store.path.write_bytes({"text": b"id,total\n" * 50, "cut short": whole[:6000]}.get(damage, b""))
+    if damage == "another program's":
+        with closing(sqlite3.connect(store.path)) as db:
+            db.execute("CREATE TABLE grade (id)")
+    before = store.path.read_bytes()
+    with pytest.raises(UserError, match="is damaged"):
+        Store(store.folder, create=True)
+    assert store.path.read_bytes() == before
+
+
+def test_altered_bytes_are_never_graded(store):
+    attempt = add(store, Work("a.py", b"x = 1"))
+    store.rows("UPDATE files SET content = ?", b"x = 2")
+    with pytest.raises(UserError, match="no longer matches"):
+        Attempts(store, "hw").work(attempt)
+
+
+def test_a_full_disk_loses_nothing_that_was_saved(store):
+    kept = add(store, Work("a.py", b"x = 1"))
+    store.rows("PRAGMA max_page_count = 1")  # SQLite now fails as it does on a full disk
+    with pytest.raises(GraderError, match="disk is full"):
+        add(store, Work("b.py", b"#" * 100_000), "bob")
+    with closing(Store(store.folder)) as reopened:
+        assert Attempts(reopened, "hw").by_student() == {"ada": [kept]}
+
+
+def test_the_second_of_two_editors_gets_a_conflict_and_saves_nothing(store):
+    with closing(Store(store.folder)) as other:
+        mine, theirs = Journal(store, "hw"), Journal(other, "hw")
+        seen = mine.ledger().last
+        theirs.append([Edit("override", "ada", "f", 3, who="kim")], seen)
+        with pytest.raises(ConflictError, match="kim"):
+            mine.append([Edit("comment", "ada", text="Hi"), Edit("override", "ada", "f", 4)], seen)
+        mine.append([Edit("override", "ada", "g", 4)], seen)
+        assert [(edit.item, edit.points) for edit in theirs.ledger().history] == [("f", 3), ("g", 4)]
