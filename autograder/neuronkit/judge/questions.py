@@ -29,4 +29,4 @@ def _mark_number(question: Question, answer: object, model: object) -> None:
         return abs(number - read_number(other)) <= question.within + 1e-9
 
     explanation = next((text for known, text in question.wrong.items() if is_near(known)), "")
-    require(is_near(model), f"That is not the right number. {explanation}".strip())
+    require(is_near(model), f"The number is not right. {explanation}".strip())

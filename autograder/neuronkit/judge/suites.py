@@ -74,7 +74,9 @@ class Suites:
             if _exercise_of(item) not in self._tests:
                 raise AuthorError(f"{item.path}: a suite is named test_<exercise>.py, and there is no such exercise.")
             self._tests[_exercise_of(item)].append((item, _passing_check(item)))
+        order = {f"{q.exercise}.{q.name}": number for number, q in enumerate(self.key.assignment.questions)}
         for exercise, tests in self._tests.items():
+            tests.sort(key=lambda test: order.get(test[1].id, len(order)))
             if not tests:
                 raise AuthorError(
                     f"{self.key.assignment.suite_folder / f'test_{exercise}.py'} is missing, or has no tests."

@@ -8,7 +8,6 @@ from neuronkit.records import Check, Diagnosis, Example, ExerciseResult, Mark, P
 _GRADER_FAULT = "The grader failed on this work, through no fault of yours. There is no score yet; staff can see this."
 _NO_WORK = "No work was found for you. If you handed some in, tell your instructor."
 _UNSETTLED = "Staff need to confirm which work is yours before it can be graded."
-_ANSWERS = "In your own words"
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def feedback_for(standing: Standing, settings: FeedbackSettings) -> Feedback:
         return Feedback(score, notes, standing.comments, (), None)
     items = tuple(item_for(standing, name, settings) for name in standing.marks)
     unscored = (name for name, text in judgement.written.items() if text and name not in standing.marks)
-    notes += (f"{_ANSWERS}: your answers have been passed to staff.",) if any(unscored) else ()
+    notes += ("Your written answers have been passed to staff.",) if any(unscored) else ()
     # The lesson builds upwards, so the earliest loss comes first; but a real attempt comes before a blank.
     losses = [item for item in items if item.verdict in ("part", "none") and item.checks and item.headline]
     first = min(

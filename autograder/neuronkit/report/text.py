@@ -1,6 +1,7 @@
 """A student's feedback as text: for the terminal, and for tools that show only plain text."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -30,11 +31,14 @@ def exercise_text(standing: Standing, exercise: str, feedback: FeedbackSettings)
 
 
 def print_feedback(console: "Console", standing: Standing, feedback: FeedbackSettings) -> None:
-    from rich.padding import Padding
     from rich.text import Text
 
     for indent, text, style in _everything(feedback_for(standing, feedback)):
-        console.print(Padding(Text(_CONTROL.sub(" ", text), style), (0, 0, 0, indent), expand=False))
+        for part in _CONTROL.sub(" ", text).split("\n"):
+            wrapped = textwrap.fill(
+                part, console.width, initial_indent=" " * indent, subsequent_indent=" " * (indent + 2)
+            )
+            console.print(Text(wrapped, style), soft_wrap=True)
 
 
 def _joined(lines: Iterator[Line]) -> str:

@@ -201,7 +201,7 @@ def signed(X, y, w, b, dw, db, h=1e-6):
 
 NO_USE_OF_H = {
     "what": "Your result does not depend on h: it uses the gradient formula, or always takes the same step.",
-    "why": "The check must measure the loss itself, with the step it is given. A formula cannot catch its own mistakes.",
+    "why": "The check must measure the loss, with the step it is given. A formula cannot catch its own mistakes.",
     "hint": "Follow the parameter h through your code. It should set how far you nudge, and what you divide by.",
 }
 

@@ -24,13 +24,29 @@ def trained(student, *args):
     return result
 
 
+def first_and_last_loss(student, rng):
+    history = trained(student, *data(rng, 7, 2), 0.3, 5, False)[2]
+    return expect((history[0], history[-1]), (1.0, 1.0), "history", "history", any_shape=True, tolerance=np.inf)
+
+
+def test_form(student, rng):
+    """Returns weights that have moved, a bias, and one loss for each step"""
+    w, _, _ = student.train_neuron(*data(rng, 7, 3), 0.3, 2, False, any_shape=True)
+    require(np.any(w), "The weights are still zero.")
+
+
 @share(2)
 def test_log_2(student, rng):
-    """Log 2 smoke test: the loss at step 0 is 0.6931, and training brings it down"""
-    _, _, history = trained(student, *data(rng, 7, 2), 0.3, 5, False)
-    expect(history[0], np.log(2), "history[0]", any_shape=True)
-    last = expect(history[-1], 0.0, "the last loss", any_shape=True, tolerance=np.inf)
-    require(0 < last < np.log(2) - 1e-4, "The loss does not fall.")
+    """Log 2 smoke test: the loss at step 0 is 0.6931, and training moves it"""
+    first, last = first_and_last_loss(student, rng)
+    expect(first, np.log(2), "history[0]")
+    require(abs(last - first) > 1e-4, "The loss never changes.")
+
+
+def test_descent(student, rng):
+    """Brings the loss down"""
+    first, last = first_and_last_loss(student, rng)
+    require(0 < last < first - 1e-4, "The loss does not fall.")
 
 
 @share(2)
@@ -40,7 +56,7 @@ def test_first_step(student, rng):
     expect(trained(student, *args)[0], solution.train_neuron(*args)[0], "w", any_shape=True)
 
 
-@share(3)
+@share(2)
 def test_parameters(student, rng):
     """Reaches the right w and b, with a small or a large learning rate"""
     for lr, steps in [(rng.uniform(0.005, 0.02), 3), (rng.uniform(1.5, 2.5), 4)]:
@@ -48,7 +64,7 @@ def test_parameters(student, rng):
         expect(tuple(trained(student, *args)[:2]), solution.train_neuron(*args)[:2], "w", "b", any_shape=True)
 
 
-@share(3)
+@share(2)
 def test_history(student, rng):
     """Records one loss for each step, taken before that step's update, with verbose on or off"""
     for steps, verbose in [(1, True), (7, True), (3, False)]:
