@@ -76,7 +76,10 @@ def test_both_forms_name_the_mistake_with_a_hint_and_an_example(feedback):
 
 def test_nothing_hidden_is_in_the_feedback(feedback):
     page, text = feedback("summed")
-    assert find_leaks(ASSIGNMENT, {"page.html": page.encode(), "text.txt": text.encode()}) == []
+    leaks = find_leaks(ASSIGNMENT, {"page.html": page.encode(), "text.txt": text.encode()})
+    # Their own code may match a line of ours, and the explanation of their own wrong answer is for them.
+    theirs = "\n".join([*WORK["summed"], "That counts the weights. Is anything else trained?"])
+    assert [leak for leak in leaks if leak.partition(": ")[2] not in theirs or ": " not in leak] == []
     assert "769" not in words(page) and "test_gradients.py" not in page
 
 

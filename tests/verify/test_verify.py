@@ -31,7 +31,8 @@ def test_every_kind_of_fault_is_found(tmp_path):
         "    student.forward.observe(np.eye(1), np.ones(1), 0.0)\n\n\ndef test_stability")  # fmt: skip
     edit(suite / "equivalent_mutants.yml", "z > 0", "z > 7")
     (suite / "alternatives/wrong.py").write_text("def bce_loss(a, y):\n    return 1.0")
-    edit(solution, "# ## 7. A neuron", "# small = np.exp(-np.abs(z))\n# ## 7. A neuron")
+    edit(solution, "# ## 7. A neuron", "# ## 7: A neuron")
+    edit(tmp_path / "datasets/xor.csv", "y\n", "y\n# small = np.exp(-np.abs(z))\n")
     run = verify(tmp_path)
     assert run.returncode == 1
     for fault in (
