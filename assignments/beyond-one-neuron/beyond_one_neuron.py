@@ -13,7 +13,7 @@
 # | `X` | `(N, d)` | `N` examples, one in each row |
 # | `y` | `(N,)` | the true labels, each 0.0 or 1.0 |
 # | `w`, `b` | `(d,)`, a number | the weights and the bias |
-# | `z` | a number, or `(N,)` | the score, $w \cdot x + b$ |
+# | `z` | a number, or `(N,)` | the score, w · x + b |
 #
 # **How this is marked.** There are four functions to write, two puzzles, five curves to read and three questions.
 # Hidden tests try your functions on inputs of many sizes, down to `N = 1` and `d = 1`. The puzzles have many right
@@ -43,17 +43,18 @@ import numpy as np
 # %% [markdown]
 # ## 1. A loss that cannot break: `bce_with_logits`
 #
-# Last time the loss was given a probability, and had to clip it to stay away from $\ln 0$. Clipping has a price. An
-# example that is wrong with a score of $-20$ and one that is wrong with a score of $-1000$ are charged just the same,
+# Last time the loss was given a probability, and had to clip it to stay away from ln 0. Clipping has a price. An
+# example that is wrong with a score of -20 and one that is wrong with a score of -1000 are charged just the same,
 # so the loss no longer shows which way is down.
 #
 # The cure is to skip the probability, and work from the score itself, which is also called the **logit**. Put
-# $a = \sigma(z)$ into $-y \ln a - (1 - y) \ln(1 - a)$, and tidy up:
+# a = σ(z) into -y ln a - (1 - y) ln(1 - a), and tidy up:
 #
-# $$L = \ln(1 + e^{z}) - yz \qquad\qquad \frac{\partial L}{\partial z} = \sigma(z) - y$$
+#     L = ln(1 + e^z) - yz
+#     ∂L/∂z = σ(z) - y
 #
-# One danger is left: $e^{1000}$ overflows. But for a positive $z$ you can take $e^{z}$ out of the bracket, since
-# $1 + e^{z} = e^{z}(e^{-z} + 1)$. What does the logarithm make of that product? Your gradient needs the same care.
+# One danger is left: e^1000 overflows. But for a positive z you can take e^z out of the bracket, since
+# 1 + e^z = e^z(e^(-z) + 1). What does the logarithm make of that product? Your gradient needs the same care.
 #
 # This time, keep a loss for *each* example, and take no mean. You are writing the heart of PyTorch's
 # `binary_cross_entropy_with_logits`.
@@ -75,21 +76,20 @@ def bce_with_logits(z, y):
 # %% [markdown]
 # ## 2. One rule for every neuron: `neuron_step`
 #
-# Swap the activation $f$ and you have a different neuron, yet it learns in just the same way. With $a = f(z)$, a
-# target $t$ and the squared error $L = (a - t)^2$, each gradient is a product of three factors:
+# Swap the activation f and you have a different neuron, yet it learns in just the same way. With a = f(z), a
+# target t and the squared error L = (a - t)^2, each gradient is a product of three factors:
 #
-# $$\frac{\partial L}{\partial w} = \underbrace{2(a - t)}_{\text{upstream}} \cdot \underbrace{f'(z)}_{\text{activation}}
-# \cdot \underbrace{x}_{\text{input}}$$
+#     ∂L/∂w = 2(a - t) [upstream] · f'(z) [activation] · x [input]
 #
 # The bias is a weight whose input is always 1. Only the middle factor knows which neuron this is:
 #
-# | `activation` | $a = f(z)$ | $f'(z)$ |
+# | `activation` | a = f(z) | f'(z) |
 # |---|---|---|
-# | `"relu"` | $\max(0, z)$ | 1 if $z > 0$, and otherwise 0, at $z = 0$ too |
-# | `"sigmoid"` | $1 / (1 + e^{-z})$ | $a(1 - a)$ |
-# | `"tanh"` | $\tanh z$ | $1 - a^2$ |
+# | `"relu"` | max(0, z) | 1 if z > 0, and otherwise 0, at z = 0 too |
+# | `"sigmoid"` | 1 / (1 + e^(-z)) | a(1 - a) |
+# | `"tanh"` | tanh z | 1 - a^2 |
 #
-# Work out both gradients from the $w$ and $b$ that you were given. Then move each against its gradient, by `lr` times
+# Work out both gradients from the w and b that you were given. Then move each against its gradient, by `lr` times
 # that gradient. Backpropagation through the largest network is this product, over and over.
 
 
@@ -111,14 +111,15 @@ def neuron_step(x, w, b, target, lr=0.1, activation="relu"):
 # ## 3. Back to 1958: `train_perceptron`
 #
 # Frank Rosenblatt's **perceptron** has no sigmoid, no loss and no calculus. Its activation is a **step**: it says 1
-# if $z > 0$, and otherwise 0. A score of exactly 0 therefore says 0. It learns from its mistakes, one at a time:
+# if z > 0, and otherwise 0. A score of exactly 0 therefore says 0. It learns from its mistakes, one at a time:
 #
-# $$w \leftarrow w + (y - \text{prediction}) \, x \qquad\qquad b \leftarrow b + (y - \text{prediction})$$
+#     w ← w + (y - prediction) x
+#     b ← b + (y - prediction)
 #
 # A right prediction changes nothing. There is no learning rate.
 #
-# 1. Start with $w$ and $b$ at zero.
-# 2. Go through the rows of $X$ in order, first to last, with no shuffling. Update straight after each row, so that the
+# 1. Start with w and b at zero.
+# 2. Go through the rows of X in order, first to last, with no shuffling. Update straight after each row, so that the
 #    next row meets the new weights. One such pass is an **epoch**.
 # 3. After each epoch, note how many of its predictions were wrong.
 # 4. Stop after the first epoch with no mistakes, whose 0 you note too, or after `max_epochs`, whichever comes first.
@@ -144,11 +145,11 @@ def train_perceptron(X, y, max_epochs=50):
 #
 # With two inputs, a neuron changes its mind along the line
 #
-# $$w_1 x_1 + w_2 x_2 + b = 0$$
+#     w_1 x_1 + w_2 x_2 + b = 0
 #
-# and two points are enough to draw a line. Any two will do. It is tempting to pick two values of $x_1$ and solve for
-# $x_2$, and that nearly always works. Before you settle for it, sketch the lines for $w = (2, 0)$, for $w = (0, 2)$,
-# and for $b = 0$.
+# and two points are enough to draw a line. Any two will do. It is tempting to pick two values of x_1 and solve for
+# x_2, and that nearly always works. Before you settle for it, sketch the lines for w = (2, 0), for w = (0, 2),
+# and for b = 0.
 
 
 # %%
@@ -214,12 +215,13 @@ if __name__ == "__main__":
 # One line cannot do it, so use two. Give both inputs to two **hidden** units, and give their two answers to an
 # **output** unit. All three are perceptrons, with the step of part 3: 1 if the score is above 0, and otherwise 0.
 #
-# $$h_1 = \mathrm{step}(w_1 x_1 + w_2 x_2 + b) \qquad h_2 = \mathrm{step}(w_1' x_1 + w_2' x_2 + b') \qquad
-# \text{output} = \mathrm{step}(v_1 h_1 + v_2 h_2 + c)$$
+#     h_1 = step(w_1 x_1 + w_2 x_2 + b)
+#     h_2 = step(w_1' x_1 + w_2' x_2 + b')
+#     output = step(v_1 h_1 + v_2 h_2 + c)
 #
 # There is no training here. Choose the nine numbers yourself, so that the network gives this:
 #
-# | $x_1$ | $x_2$ | output |
+# | x_1 | x_2 | output |
 # |---|---|---|
 # | 0 | 0 | 0 |
 # | 0 | 1 | 1 |
@@ -288,8 +290,8 @@ if __name__ == "__main__":
 # ## 6. Raise the dead: `revive_relu`
 #
 # A ReLU neuron is **dead** when its score is zero or less on every example. Its slope is then 0, the product of part 2
-# is 0, and no amount of training will move it. Here is a patient. The neuron from part 2, with $w = (0.5, 0.4)$ and
-# $b = -0.6$, is trained on the eight examples in `data/ramp.csv`, and it learns nothing at all. Run the next cells,
+# is 0, and no amount of training will move it. Here is a patient. The neuron from part 2, with w = (0.5, 0.4) and
+# b = -0.6, is trained on the eight examples in `data/ramp.csv`, and it learns nothing at all. Run the next cells,
 # and look at the inputs to see why.
 #
 # The training is fixed: 30 epochs of `neuron_step`, with a ReLU and `lr=0.05`, over the rows in order. All that you

@@ -5,13 +5,14 @@
 # NumPy. You will teach it to tell two groups of points apart, prove to yourself that your calculus is right, and then
 # find a puzzle with four points that it can never solve.
 #
-# A neuron does two things. It weighs up its inputs $x$ into one score $z$, and it squashes the score into a
-# probability $a$:
+# A neuron does two things. It weighs up its inputs x into one score z, and it squashes the score into a
+# probability a:
 #
-# $$z = w \cdot x + b \qquad\qquad a = \sigma(z)$$
+#     z = w · x + b
+#     a = σ(z)
 #
-# The **weights** $w$ say how much each input counts, and the **bias** $b$ says where the neuron leans before it has
-# seen anything. Learning means nudging $w$ and $b$, again and again, so that the predictions get less wrong.
+# The **weights** w say how much each input counts, and the **bias** b says where the neuron leans before it has
+# seen anything. Learning means nudging w and b, again and again, so that the predictions get less wrong.
 #
 # | name | shape | what it holds |
 # |---|---|---|
@@ -49,11 +50,11 @@ import numpy as np
 #
 # A score can be any number, but a probability must lie between 0 and 1. The sigmoid bends the one into the other:
 #
-# $$\sigma(z) = \frac{1}{1 + e^{-z}}$$
+#     σ(z) = 1/(1 + e^(-z))
 #
-# There is a catch. At $z = -1000$ the formula asks for $e^{1000}$, which no float can hold, and NumPy warns of an
-# overflow. Your version must not. Multiply the top and the bottom by $e^{z}$ and you get a second formula for the same
-# function, $e^{z} / (1 + e^{z})$, which has its trouble at the other end. Between them, you never need to raise $e$ to
+# There is a catch. At z = -1000 the formula asks for e^1000, which no float can hold, and NumPy warns of an
+# overflow. Your version must not. Multiply the top and the bottom by e^z and you get a second formula for the same
+# function, e^z / (1 + e^z), which has its trouble at the other end. Between them, you never need to raise e to
 # a large positive power.
 #
 # Beware: `np.where` works out *both* of its branches for every entry before it chooses. And hiding all warnings with
@@ -76,11 +77,12 @@ def sigmoid(z):
 # %% [markdown]
 # ## 2. Predict: `forward`
 #
-# Trace one example by hand first. With $x = (1, 2, -1)$, $w = (0.5, -0.3, 0.8)$ and $b = 0.1$:
+# Trace one example by hand first. With x = (1, 2, -1), w = (0.5, -0.3, 0.8) and b = 0.1:
 #
-# $$z = 0.5 - 0.6 - 0.8 + 0.1 = -0.8 \qquad\qquad a = \frac{1}{1 + e^{0.8}} \approx 0.3100$$
+#     z = 0.5 - 0.6 - 0.8 + 0.1 = -0.8
+#     a = 1/(1 + e^0.8) ≈ 0.3100
 #
-# So the neuron gives this example a 31% chance of being a 1. Now do that for every row of $X$ at once: $z = Xw + b$.
+# So the neuron gives this example a 31% chance of being a 1. Now do that for every row of X at once: z = Xw + b.
 # In NumPy, `@` multiplies a matrix by a vector.
 
 
@@ -101,12 +103,12 @@ def forward(X, w, b):
 # ## 3. Measure the damage: `bce_loss`
 #
 # To improve, the neuron needs one number that says how wrong it is. **Binary cross-entropy** charges each example
-# $-\ln$ of the probability that was given to its true label. Being sure and right costs almost nothing; being sure and
+# -ln of the probability that was given to its true label. Being sure and right costs almost nothing; being sure and
 # wrong costs a fortune. The loss is the mean charge:
 #
-# $$L = -\frac{1}{N} \sum_{i} \Big[\, y_i \ln a_i + (1 - y_i) \ln (1 - a_i) \,\Big]$$
+#     L = -(1/N) Σ_i [ y_i ln a_i + (1 - y_i) ln (1 - a_i) ]
 #
-# Since $y_i$ is 0 or 1, only one of the two terms is ever switched on. But $\ln 0$ is $-\infty$, and a confident neuron
+# Since y_i is 0 or 1, only one of the two terms is ever switched on. But ln 0 is -∞, and a confident neuron
 # really does output exactly 0.0 or 1.0. Use `eps` to keep both logarithms away from zero; `np.clip` is one way.
 
 
@@ -126,16 +128,18 @@ def bce_loss(a, y, eps=1e-8):
 # %% [markdown]
 # ## 4. Find the way down: `gradients`
 #
-# How does the loss change when a weight moves? Follow the chain $w \to z \to a \to L$ for one example:
+# How does the loss change when a weight moves? Follow the chain w → z → a → L for one example:
 #
-# $$\frac{\partial L}{\partial a} = \frac{a - y}{a(1 - a)} \qquad \frac{\partial a}{\partial z} = a(1 - a) \qquad
-# \frac{\partial z}{\partial w} = x \qquad \frac{\partial z}{\partial b} = 1$$
+#     ∂L/∂a = (a - y)/(a(1 - a))
+#     ∂a/∂z = a(1 - a)
+#     ∂z/∂w = x
+#     ∂z/∂b = 1
 #
-# Multiply the first two and nearly everything cancels: $\partial L / \partial z = a - y$, the prediction minus the
+# Multiply the first two and nearly everything cancels: ∂L / ∂z = a - y, the prediction minus the
 # truth. Each weight takes the blame for that error in proportion to its input. Averaged over the examples:
 #
-# $$\frac{\partial L}{\partial w} = \frac{1}{N} X^{\top} (a - y) \qquad\qquad
-# \frac{\partial L}{\partial b} = \frac{1}{N} \sum_i (a_i - y_i)$$
+#     ∂L/∂w = (1/N) X^T (a - y)
+#     ∂L/∂b = (1/N) Σ_i (a_i - y_i)
 
 
 # %%
@@ -156,11 +160,11 @@ def gradients(X, y, w, b):
 # ## 5. Trust, but verify: `check_grad`
 #
 # A wrong gradient rarely crashes. It just learns badly, and wastes your afternoon. Luckily, you can measure a slope
-# with no calculus at all: move one parameter $\theta$ a little each way, hold the others still, and watch the loss.
+# with no calculus at all: move one parameter θ a little each way, hold the others still, and watch the loss.
 #
-# $$\frac{\partial L}{\partial \theta} \approx \frac{L(\theta + h) - L(\theta - h)}{2h}$$
+#     ∂L/∂θ ≈ (L(θ + h) - L(θ - h))/(2h)
 #
-# Write a lie detector. It is handed a *claimed* gradient, which may be right or wrong. It measures all $d + 1$ slopes,
+# Write a lie detector. It is handed a *claimed* gradient, which may be right or wrong. It measures all d + 1 slopes,
 # one for each weight and one for the bias, and reports the worst disagreement.
 
 
@@ -182,12 +186,12 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
 # %% [markdown]
 # ## 6. Learn: `train_neuron`
 #
-# The gradient points uphill, so step the other way. The **learning rate** $\eta$, `lr` in the code, sets the stride:
+# The gradient points uphill, so step the other way. The **learning rate** η, `lr` in the code, sets the stride:
 #
-# $$w \leftarrow w - \eta \, \frac{\partial L}{\partial w} \qquad\qquad
-# b \leftarrow b - \eta \, \frac{\partial L}{\partial b}$$
+#     w ← w - η ∂L/∂w
+#     b ← b - η ∂L/∂b
 #
-# Start with $w$ and $b$ at zero. At each step, note the loss on all of the data, and *then* update both. That is
+# Start with w and b at zero. At each step, note the loss on all of the data, and *then* update both. That is
 # gradient descent, and it is how almost every neural network is trained.
 
 
@@ -209,7 +213,7 @@ def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
 # %% [markdown]
 # ### Watch it learn
 #
-# The next cells are ready to run. The neuron says "1" where $w \cdot x + b > 0$, so the border between its two answers
+# The next cells are ready to run. The neuron says "1" where w · x + b > 0, so the border between its two answers
 # is a straight line. The shading shows how sure it is.
 
 
@@ -284,14 +288,14 @@ if __name__ == "__main__":
 # %% [markdown]
 # ## 7. A neuron that can die: `relu_gradients`
 #
-# Inside deep networks the sigmoid usually gives way to something simpler, the **ReLU**: $a = \max(0, z)$. Its slope is
-# 1 where $z > 0$, and 0 everywhere else, $z = 0$ included.
+# Inside deep networks the sigmoid usually gives way to something simpler, the **ReLU**: a = max(0, z). Its slope is
+# 1 where z > 0, and 0 everywhere else, z = 0 included.
 #
-# Take a single example $x$, a target $t$, and the squared error $L = (a - t)^2$. The chain rule has the same three
-# links as before: how the loss depends on $a$, how $a$ depends on $z$, and how $z$ depends on the parameter.
+# Take a single example x, a target t, and the squared error L = (a - t)^2. The chain rule has the same three
+# links as before: how the loss depends on a, how a depends on z, and how z depends on the parameter.
 #
-# $$\frac{\partial L}{\partial w} = 2(a - t) \cdot \mathrm{ReLU}'(z) \cdot x \qquad\qquad
-# \frac{\partial L}{\partial b} = 2(a - t) \cdot \mathrm{ReLU}'(z)$$
+#     ∂L/∂w = 2(a - t) · ReLU'(z) · x
+#     ∂L/∂b = 2(a - t) · ReLU'(z)
 
 
 # %%

@@ -4,6 +4,7 @@ import textwrap
 
 from neuronkit.course.assignment import Assignment, Cell, Question
 from neuronkit.course.source import DEMO_GUARD
+from neuronkit.release.formulas import plain_formulas
 from neuronkit.release.handout import forgiving_demo, imports_rule, introduction_length, prompts, public_version
 
 _WIDTH = 118
@@ -46,4 +47,4 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 
 def _commented(text: str) -> str:
-    return "\n".join(f"# {line}".rstrip() for line in text.split("\n"))
+    return "\n".join(f"# {line}".rstrip() for line in plain_formulas(text).split("\n"))

@@ -13,6 +13,7 @@ _GLANCE = 0.02
 _PATIENCE = 6  # wall-clock time allowed, in time limits, for code that sleeps or shares a busy machine
 # Tracing memory slows code down, so it is done only in this part of a long call, which is not charged for it.
 _TRACE_FROM, _TRACE_UNTIL = 0.1, 1.1
+_SUSPICIOUS = 0.1  # with this share of the memory limit taken, tracing goes on
 
 
 class OutOfTime(BaseException):
@@ -62,9 +63,10 @@ class Watchdog:
             tracemalloc.stop()
 
     def _mind_memory(self, used: float) -> None:
-        if tracemalloc.get_traced_memory()[0] > self._limits.memory_mb * 2**20:
+        share = tracemalloc.get_traced_memory()[0] / (self._limits.memory_mb * 2**20)
+        if share > 1:
             self._interrupt(MemoryError)
-        elif _TRACE_FROM < used < _TRACE_UNTIL:
+        elif _TRACE_FROM < used < _TRACE_UNTIL or share > _SUSPICIOUS:
             tracemalloc.start()
         else:
             tracemalloc.stop()
