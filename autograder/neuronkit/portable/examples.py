@@ -77,7 +77,7 @@ class Examples:
             with np.errstate(all="ignore"):
                 # The expression is the author's, and by now the student's result is only arrays of floats.
                 if not np.all(eval(expression, names)):
-                    raise Mismatch("values", f"It is not true that {statement}.")
+                    raise Mismatch("values", f"This should be true, but is not: {statement}.")
 
     def first_fault(self, outcomes: Sequence[Outcome]) -> tuple[int, Difference] | None:
         faults = [(index, fault) for index, outcome in enumerate(outcomes) if (fault := self.fault(index, outcome))]
