@@ -305,7 +305,8 @@ if __name__ == "__main__":
 # The training is fixed: 30 epochs of `neuron_step`, with a ReLU and `lr=0.05`, over the rows in order. All that you
 # may change is where it starts. Choose a start from which the mean squared error **ends below 0.05**.
 #
-# More is not always better. A neuron can be alive at the start, and be killed by its own first steps.
+# More is not always better. A neuron can be alive at the start, and be killed by its own first steps. The
+# self-check only sees whether your start is alive, so trust the plot for how it ends.
 
 
 # %%

@@ -7,7 +7,7 @@ import numpy as np
 import solution
 from inputs import BLOBS, CORNERS, GOAL, XOR, ramp_errors, revival, run_network
 
-from neuronkit.suite import Figure, Series, expect, require
+from neuronkit.suite import Figure, Series, conform, require
 
 SCORES = np.linspace(-60, 20, 17)
 
@@ -35,7 +35,7 @@ def line(kind, label, X, w, b):
 def loss_figure(student):
     labels = np.ones_like(SCORES)
     result = student.bce_with_logits.unchecked(SCORES, labels)
-    losses, _ = expect(result, (SCORES, SCORES), any_shape=True, tolerance=np.inf)
+    losses, _ = conform(result, (SCORES, SCORES), any_shape=True)
     right = solution.bce_with_logits(SCORES, labels)[0]
     curves = (drawn("reference", "expected", SCORES, right), drawn("line", "your loss", SCORES, losses))
     caption = f"At z = −60 your loss is {losses[0]:.3g}. Expected: {right[0]:.3g}, and rising with no limit."
@@ -51,7 +51,7 @@ def perceptron_figure(student):
     X, y = BLOBS[:, :2], BLOBS[:, 2]
     result = student.train_perceptron.unchecked(X, y, 10)
     require(isinstance(result, tuple | list), "")
-    w, b = expect(tuple(result[:2]), (np.ones(2), 1.0), any_shape=True, tolerance=np.inf)
+    w, b = conform(tuple(result[:2]), (np.ones(2), 1.0), any_shape=True)
     with np.errstate(all="ignore"):
         accuracy = np.mean((X @ w + b > 0) == y)
     series = (*labelled(X, y), *line("reference", "expected", X, *model()[:2]), *line("line", "your line", X, w, b))

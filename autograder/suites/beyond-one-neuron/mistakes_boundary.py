@@ -4,13 +4,13 @@ import numpy as np
 import solution
 from inputs import is_on_line
 
-from neuronkit.suite import expect, mistake
+from neuronkit.suite import conform, mistake
 
 
 def points_of(outcome):
     """The two points as the rows of a finite array, or None."""
     try:
-        return np.array(expect(outcome.value, (np.ones(2), np.ones(2)), tolerance=np.inf))
+        return np.array(conform(outcome.value, (np.ones(2), np.ones(2))))
     except AssertionError:
         return None
 

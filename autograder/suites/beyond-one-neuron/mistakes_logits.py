@@ -4,7 +4,7 @@ import numpy as np
 import solution
 from inputs import sigmoid
 
-from neuronkit.suite import expect, mistake
+from neuronkit.suite import conform, expect, mistake
 
 
 @mistake(
@@ -99,10 +99,14 @@ def label_added(z, y):
     return losses + 2 * y * z, dz
 
 
-def levels_off(bce_with_logits, evidence):
-    """Right on ordinary scores, and the same finite charge for a wrong score of 800 as for one of 1000."""
+def require_ordinary_scores_right(evidence):
     for _, outcome, expected in evidence.ordinary:
         expect(outcome.value, expected, tolerance=1e-5)
+
+
+def levels_off(bce_with_logits, evidence):
+    """Right on ordinary scores, and the same finite charge for a wrong score of 800 as for one of 1000."""
+    require_ordinary_scores_right(evidence)
     losses, _ = bce_with_logits(np.array([-800.0, -1000.0, 800.0, 1000.0]), np.array([1.0, 1.0, 0.0, 0.0]))
     expect(losses[::2], losses[1::2])
     return np.all((losses > 5) & (losses < 790))
@@ -120,12 +124,24 @@ def clipped(z, y):
     return -y * np.log(a) - (1 - y) * np.log(1 - a), sigmoid(z) - y
 
 
+def breaks_at(*patterns):
+    """A pattern says which losses are not finite: at z = 900 for y = 0 and y = 1, and then at z = −900."""
+
+    def recognise(bce_with_logits, evidence):
+        require_ordinary_scores_right(evidence)
+        z, y = np.array([900.0, 900.0, -900.0, -900.0]), np.array([0.0, 1.0, 0.0, 1.0])
+        losses, _ = conform(bce_with_logits.unchecked(z, y), (z, z), finite=False)
+        return (~np.isfinite(losses)).tolist() in patterns
+
+    return recognise
+
+
 @mistake(
     "bce_with_logits.softplus-overflow",
     what="Your loss is infinite when z is large and positive.",
     why="ln(1 + eᶻ) is about z there, but eᶻ overflows before the logarithm can bring it back down.",
     hint="Give `np.exp` nothing large and positive. The handout shows how to take eᶻ out of the bracket.",
-    recognise=lambda function, evidence: breaks_at(function, evidence, [True, True, False, False]),
+    recognise=breaks_at([True, True, False, False]),
 )
 def naive_softplus(z, y):
     return np.log(1 + np.exp(z)) - y * z, sigmoid(z) - y
@@ -136,22 +152,10 @@ def naive_softplus(z, y):
     what="Your loss is infinite or NaN when a score is extreme and wrong, in either direction.",
     why="Far from zero, the sigmoid rounds to exactly 0 or 1, and what the score was can no longer be recovered.",
     hint="Do not form the probability for the loss. Start from ln(1 + eᶻ) − y·z.",
-    recognise=lambda function, evidence: (
-        breaks_at(function, evidence, [True] * 4) or breaks_at(function, evidence, [True, False, False, True])
-    ),
+    recognise=breaks_at([True, True, True, True], [True, False, False, True]),
 )
 def through_the_probability(z, y):
     return -y * np.log(sigmoid(z)) - (1 - y) * np.log(1 - sigmoid(z)), sigmoid(z) - y
-
-
-def breaks_at(bce_with_logits, evidence, broken):
-    """Right on ordinary scores; `broken` says which losses are not finite at z = 900 and −900, for y = 0 and 1."""
-    for _, outcome, expected in evidence.ordinary:
-        expect(outcome.value, expected, tolerance=1e-5)
-    z, y = np.array([900.0, 900.0, -900.0, -900.0]), np.array([0.0, 1.0, 0.0, 1.0])
-    result = bce_with_logits.unchecked(z, y)
-    losses, _ = expect(result, (np.where(broken, np.nan, 0), 0 * z), tolerance=np.inf, finite=False)
-    return np.array_equal(~np.isfinite(losses), broken)
 
 
 @mistake(

@@ -2,23 +2,9 @@
 
 import numpy as np
 import solution
+from rosenblatt import tie_is_wrong, tie_says_one, train
 
 from neuronkit.suite import mistake
-
-
-def train(
-    X, y, max_epochs, *, error=lambda z, label: label - (z > 0), update=lambda miss: miss, bias_rate=1.0, stop=True
-):
-    w, b, mistakes = np.zeros(X.shape[1]), 0.0, []
-    for _ in range(max_epochs):
-        mistakes.append(0)
-        for x, label in zip(X, y, strict=True):
-            miss = error(x @ w + b, label)
-            w, b = w + update(miss) * x, b + bias_rate * update(miss)
-            mistakes[-1] += int(miss != 0)
-        if stop and not mistakes[-1]:
-            break
-    return w, b, mistakes
 
 
 @mistake(
@@ -27,8 +13,8 @@ def train(
     why="Training starts from zero, so the very first score is a tie, and everything after it depends on that call.",
     hint="Look at the comparison in your prediction.",
 )
-def tie_says_one(X, y, max_epochs=50):
-    return train(X, y, max_epochs, error=lambda z, label: label - (z >= 0))
+def at_least_zero(X, y, max_epochs=50):
+    return train(X, y, max_epochs, error=tie_says_one)
 
 
 @mistake(
@@ -37,8 +23,8 @@ def tie_says_one(X, y, max_epochs=50):
     why="That is the rule in books that use labels of ±1. Here a tie predicts 0, which is right for a label of 0.",
     hint="Make the prediction first, as a 0 or a 1, and then compare it with the label.",
 )
-def tie_is_wrong(X, y, max_epochs=50):
-    return train(X, y, max_epochs, error=lambda z, label: (2 * label - 1) * ((2 * label - 1) * z <= 0))
+def margin_test(X, y, max_epochs=50):
+    return train(X, y, max_epochs, error=tie_is_wrong)
 
 
 @mistake(

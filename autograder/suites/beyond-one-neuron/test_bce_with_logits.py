@@ -16,35 +16,41 @@ def with_both_labels(sizes):
     return np.tile(z, 2), np.repeat([0.0, 1.0], len(z))
 
 
+def whole_range(rng):
+    return with_both_labels([0.0, 1000.0, *np.geomspace(1e-4, 900, 80) * rng.uniform(0.9, 1.1, 80)])
+
+
 def check_one(student, part, z, y):
     """One of the two results, whatever the other is."""
     result = student.bce_with_logits.unchecked(z, y)
-    is_pair = isinstance(result, tuple | list) or np.ndim(result) == 2
+    is_pair = isinstance(result, tuple | list) or getattr(result, "ndim", 0) >= 2
     require(is_pair and len(result) == 2, "It should return 2 things, (losses, dz).")
     expect(result[part], solution.bce_with_logits(z, y)[part], ("losses", "dz")[part], any_shape=True)
 
 
 @share(3)
 def test_losses(student, rng):
-    """Gives each example's loss, for either label and either sign of z, and log 2 at z = 0"""
-    check_one(student, LOSSES, *with_both_labels([0.0, *rng.uniform(0.2, 4, 3)]))
+    """Gives the loss of a single example, for either label and either sign of z"""
+    for z, y in np.transpose(with_both_labels([rng.uniform(0.2, 4)])):
+        check_one(student, LOSSES, np.array([z]), np.array([y]))
 
 
 @share(3)
 def test_gradient(student, rng):
-    """Gives each example's gradient, σ(z) − y"""
-    check_one(student, DZ, *with_both_labels([0.0, *rng.uniform(0.2, 4, 3)]))
+    """Gives the gradient of a single example, σ(z) − y"""
+    for z, y in np.transpose(with_both_labels([rng.uniform(0.2, 4)])):
+        check_one(student, DZ, np.array([z]), np.array([y]))
 
 
 @share(3)
 def test_exact_losses(student, rng):
-    """Keeps the loss exact all the way out to z = ±1000, where a clipped loss is not"""
-    check_one(student, LOSSES, *with_both_labels([1000.0, *np.geomspace(1e-4, 900, 80) * rng.uniform(0.9, 1.1, 80)]))
+    """Keeps every loss exact, from z = 0 all the way out to ±1000, where a clipped loss is not"""
+    check_one(student, LOSSES, *whole_range(rng))
 
 
 def test_exact_gradient(student, rng):
-    """Keeps the gradient exact all the way out to z = ±1000"""
-    check_one(student, DZ, *with_both_labels([1000.0, *np.geomspace(1e-4, 900, 80) * rng.uniform(0.9, 1.1, 80)]))
+    """Keeps every gradient exact, from z = 0 all the way out to ±1000"""
+    check_one(student, DZ, *whole_range(rng))
 
 
 @share(2)

@@ -1,10 +1,15 @@
-"""Every input is a whole number of 64ths, so that scores are exact and a tie is a tie in any order of adding."""
+"""Every input is a short binary fraction, so that scores are exact and a tie is a tie in any order of adding."""
+
+import contextlib
 
 import numpy as np
 import solution
 from inputs import CORNERS, XOR
+from rosenblatt import tie_is_wrong, tie_says_one, train
 
-from neuronkit.suite import expect, require, share
+from neuronkit.suite import conform, expect, require, share
+
+WEIGHTS, MISTAKES, ALL = slice(2), slice(2, 3), slice(3)
 
 
 def points(rng, n, d):
@@ -27,15 +32,24 @@ def trained(student, *args):
     return tuple(result)
 
 
-def check_weights(student, *args):
-    expect(trained(student, *args)[:2], solution.train_perceptron(*args)[:2], "w", "b", any_shape=True)
+def check(student, parts, X, y, *limit, any_shape=True):
+    """Some of the results. Training opens with a tie, so any way of settling ties will do: they have their own test."""
+    result, names = trained(student, X, y, *limit)[parts], ("w", "b", "mistakes")[parts]
+    try:
+        expect(result, solution.train_perceptron(X, y, *limit)[parts], *names, any_shape=any_shape)
+    except AssertionError:
+        for error in (tie_says_one, tie_is_wrong):
+            with contextlib.suppress(AssertionError):
+                expect(result, train(X, y, *limit or [50], error=error)[parts], any_shape=any_shape)
+                return
+        raise
 
 
 @share(2)
 def test_separates(student, rng):
     """Ends with a line that gets every example right, when there is one"""
     X, y = separable(rng, 9, 2)
-    w, b = expect(trained(student, X, y, 400)[:2], (np.ones(2), 1.0), "w", "b", any_shape=True, tolerance=np.inf)
+    w, b = conform(trained(student, X, y, 400)[:2], (np.ones(2), 1.0), ("w", "b"), any_shape=True)
     with np.errstate(all="ignore"):
         sides = (X @ w + b) * (2 * y - 1)
     require(np.all(sides >= 0) and sides.any(), "Some examples are still on the wrong side.")
@@ -45,26 +59,25 @@ def test_separates(student, rng):
 def test_rule(student, rng):
     """Updates w and b straight after each mistake, taking the rows in order"""
     for n, d in [(7, 3), (12, 2)]:
-        X, y = separable(rng, n, d)
-        # With a 1 first, the opening tie is a mistake, and no other score is likely to be exactly 0.
-        first = np.argmax(y)
-        check_weights(student, np.roll(X, -first, axis=0), np.roll(y, -first), 20)
+        check(student, WEIGHTS, *separable(rng, n, d), 20)
 
 
-@share(2)
+@share(3)
 def test_ties(student, rng):
     """Predicts 0 when the score is exactly 0, and 1 when it is just above"""
-    X = np.abs(points(rng, 2, 2))
-    check_weights(student, X * [[1], [-4]], np.array([0.0, 1.0]), 1)
-    check_weights(student, CORNERS * rng.integers(1, 3), np.array([0.0, 0.0, 0.0, 1.0]), 30)
-    check_weights(student, np.array([[1.0], [-1 + 2.0 ** -rng.integers(20, 24)]]), np.array([1.0, 0.0]), 1)
+    for args in [
+        (np.abs(points(rng, 2, 2)) * [[1], [-4]], np.array([0.0, 1.0]), 1),
+        (CORNERS * rng.integers(1, 3), np.array([0.0, 0.0, 0.0, 1.0]), 30),
+        (np.array([[1.0], [-1 + 2.0 ** -rng.integers(20, 24)]]), np.array([1.0, 0.0]), 1),
+    ]:
+        expect(trained(student, *args)[WEIGHTS], solution.train_perceptron(*args)[WEIGHTS], "w", "b", any_shape=True)
 
 
 @share(3)
 def test_mistakes(student, rng):
     """Counts the mistakes of each epoch, and stops after the first epoch with none"""
     for X, y in [separable(rng, 8, 2), separable(rng, 5, 3), (points(rng, 3, 2), np.zeros(3))]:
-        expect(trained(student, X, y, 20)[2], solution.train_perceptron(X, y, 20)[2], "mistakes", any_shape=True)
+        check(student, MISTAKES, X, y, 20)
 
 
 @share(2)
@@ -73,20 +86,20 @@ def test_xor(student, rng):
     order = rng.permutation(4)
     X, y = CORNERS[order] + points(rng, 1, 2), XOR[order]
     for limit in [(), (1,), (7,), (53,)]:
-        student.train_perceptron.matches(X, y, *limit, any_shape=True)
+        check(student, ALL, X, y, *limit)
 
 
 @share(2)
 def test_shapes(student, rng):
     """Returns w of shape (d,) and one number b, for any N and d, and any mix of labels"""
-    for n, d in [(4, 4), (1, 3), (6, 1), (1, 1), (2, 13), (263, 2)]:
-        student.train_perceptron.matches(points(rng, n, d), 1.0 * (np.arange(n) % 3 != 1), 2)
-    student.train_perceptron.matches(points(rng, 3, 2), np.ones(3), 6)
+    for n, d in [(4, 4), (1, 3), (6, 1), (1, 1), (2, 13), (131, 2)]:
+        check(student, ALL, points(rng, n, d), 1.0 * (np.arange(n) % 3 != 1), 2, any_shape=False)
+    check(student, ALL, points(rng, 3, 2), np.ones(3), 6, any_shape=False)
 
 
 def test_no_side_effects(student, rng):
     """Starts afresh on every call, and leaves X and y unchanged"""
     X, y = separable(rng, 6, 2)
     for _ in range(2):
-        check_weights(student, X, y, 20)
+        check(student, WEIGHTS, X, y, 20)
     student.train_perceptron.left_its_arguments_alone()

@@ -1,0 +1,73 @@
+"""Answers to the second assignment, in other styles than its catalogue, through the real judge and the self-check."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from judging import judge_samples, lost, named
+from samples import ROOT, Sample
+
+from neuronkit.course.folder import Course
+
+ASSIGNMENT = Course(ROOT).assignment("beyond-one-neuron")
+CASES = tomllib.loads((Path(__file__).parent / "beyond_cases.toml").read_text("utf-8"))["case"]
+MODEL = "\n\n".join(cell.text for cell in ASSIGNMENT.cells if cell.kind in ("code", "exercise", "question"))
+OTHERS = {
+    "borrows-the-answer": "def xor_network():\n    raise NotImplementedError\n"
+    "def revive_relu():\n    raise ValueError(xor_network())",
+    "two-curves-swapped": 'run_1, run_3 = "e", "d"',
+    "every-letter": 'run_1 = run_2 = run_3 = run_4 = run_5 = "ABCDE"',
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    codes = {case["name"]: case["code"] for case in CASES} | OTHERS
+    found = judge_samples(
+        ASSIGNMENT, [Sample(f"{name}.py", f"{MODEL}\n\n{code}".encode()) for name, code in codes.items()]
+    )
+    return {name: found[f"{name}.py"] for name in codes}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_right_answers_pass_and_wrong_ones_are_named_truly(results, case):
+    result, mistake = results[case["name"]], case.get("mistake")
+    assert result.judgement.status == "graded", result.judgement.message
+    assert lost(result) == ({re.match(r"def (\w+)", case["code"])[1]} if mistake else set())
+    assert named(result) == ([] if mistake in (None, "other") else [mistake])
+
+
+def test_one_slip_keeps_part_of_the_marks(results):
+    for name in ("logits-y-minus-a", "step-bracket-astray", "perceptron-no-break", "boundary-as-in-the-lesson"):
+        (exercise,) = lost(results[name])
+        assert 0.2 <= results[name].judgement.exercises[exercise].fraction < 0.9
+
+
+@pytest.mark.parametrize("name", ["xor-all-zero", "revive-zeros", "revive-unchanged", "boundary-same-point"])
+def test_an_answer_with_no_work_in_it_earns_nothing(results, name):
+    (exercise,) = lost(results[name])
+    assert results[name].judgement.exercises[exercise].fraction == 0
+
+
+def test_feedback_on_a_puzzle_states_the_rules_and_never_the_models_answer(results):
+    example = results["xor-xnor"].judgement.exercises["xor_network"].example
+    assert "the network says 1 at (0, 1)" in example.expected
+    assert "4" not in example.expected
+    borrower = results["borrows-the-answer"].judgement.exercises["revive_relu"]
+    assert borrower.trouble == "blank" and not borrower.carried
+
+
+def test_curves_are_marked_one_by_one(results):
+    swapped = results["two-curves-swapped"].judgement.exercises["loss_curves"]
+    assert [check.passed for check in swapped.checks] == [False, True, False, True, True]
+    assert "closes in on zero" in swapped.checks[0].reason
+    assert results["every-letter"].judgement.exercises["loss_curves"].fraction == 0
+
+
+def test_a_puzzle_is_drawn_only_when_it_is_wrong(results):
+    right, network, start = (
+        {figure.title for figure in results[name].display.figures}
+        for name in ("xor-huge", "xor-xnor", "revive-huge-bias")
+    )
+    assert (len(right), network - right, start - right) == (2, {"Your XOR network"}, {"Training the ReLU"})
