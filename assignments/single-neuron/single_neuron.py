@@ -242,7 +242,7 @@ def plot_training(name, lr=0.5, steps=200):
     left.legend()
     right.plot(losses, label="your loss")
     right.axhline(np.log(2), color="grey", linestyle=":", label="always saying 50%")
-    right.set(title="Loss curve", xlabel="step", ylabel="loss", ylim=(0, None))
+    right.set(title="Loss curve", xlabel="step", ylabel="loss", ylim=(0, 1.1 * right.get_ylim()[1]))
     right.legend()
     plt.show()
 
