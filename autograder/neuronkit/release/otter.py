@@ -55,7 +55,7 @@ def _settings(assignment: Assignment) -> dict[str, str]:
     packages = [python, "pip", {"pip": ["-r requirements.txt"]}]
     plugin = {"neuronkit.integrations.otter.plugin.Plugin": {"assignment": assignment.name}}
     return {
-        "environment.yml": yaml.safe_dump({"channels": ["conda-forge", "nodefaults"], "dependencies": packages}),
+        "environment.yml": yaml.safe_dump({"channels": ["conda-forge"], "dependencies": packages}),
         "requirements.txt": "".join(f"{line}\n" for line in sorted(set(_requirements(assignment)))),
         "otter_config.json": json.dumps({"plugins": [plugin]}, indent=2),
         "run_otter.py": _RUN_OTTER.format(folder=GRADER_FOLDER, assignment=assignment.name),
