@@ -43,16 +43,10 @@ def release(
 ) -> None:
     """Package an assignment for students, for otter-grader and Gradescope, or for nbgrader."""
     from importlib import import_module
-    from importlib.util import find_spec
 
     from neuronkit.course.folder import Course
-    from neuronkit.errors import UserError
 
-    if target != Target.STUDENT and find_spec(target) is None:
-        raise UserError(
-            f"This needs the `{target}` extra. Install neuronkit again from the same place, as neuronkit[{target}]."
-        )
     course = Course.find()
-    chosen = course.assignment(assignment)
+    # Only the chosen target is imported, since another may need an extra. One that does says so as it is imported.
     write = getattr(import_module(f"neuronkit.release.{target}"), f"release_{target}")
-    say(f"Wrote {write(course, chosen, out) or out}")
+    say(f"Wrote {write(course, course.assignment(assignment), out)}")

@@ -81,9 +81,9 @@ def _task(key: Key, name: str, feedback: FeedbackSettings) -> Task:
         for known in key.mistakes
         if known.function == name and key.predictions(known)
     )
-    node = key.source.definitions(name)[-1].node
-    signature = f"{name}({ast.unparse(node.args)})" if isinstance(node, ast.FunctionDef) else name
-    return Task(signature, plain(function.__defaults__ or ()), key.examples[name], mistakes)
+    stub = next(cell.text for cell in public_version(key.assignment).cells if cell.name == name)
+    signature = re.findall(r"(?ms)^def .*?:(?=\s*(?:#[^\n]*)?$)", stub)[0]
+    return Task(" ".join(signature.split()), plain(function.__defaults__ or ()), key.examples[name], mistakes)
 
 
 def _results_only(outcome: Outcome) -> Outcome:

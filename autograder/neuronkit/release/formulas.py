@@ -24,7 +24,7 @@ _SYMBOLS = {
     **{name: name for name in ("ln", "log", "exp", "max", "min", "tanh")},
 }
 _GROUP = r"\{([^{}]*)\}"
-_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$(.+?)\$\$|\$(?!\s)([^$]+?)(?<!\s)\$(?!\d)", re.DOTALL)
+_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$(.+?)\$\$|\$(?!\s)([^$`]+?)(?<!\s)\$(?!\d)", re.DOTALL)
 
 
 def plain_formulas(markdown: str) -> str:

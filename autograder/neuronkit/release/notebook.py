@@ -20,7 +20,7 @@ _METADATA = {
     "language_info": {"name": "python"},
 }
 _ADVICE = (
-    "**Checking your work.** Run the `self_check` line under an exercise whenever you like. It tries a few public "
+    "**Checking your work.** Run an exercise's cell, then the `self_check` line under it. It tries a few public "
     "examples, and names common mistakes. The hidden tests try more, so a pass does not promise full marks.\n\n"
     "**On Colab,** first upload `selfcheck.py`: click the folder icon on the left, then the upload button. "
     "It is the only other file that you need."

@@ -61,7 +61,7 @@ class Examiner:
         if outcome.trouble in _UNWRITTEN:
             return self._unwritten(name, outcome.trouble)
         if self._is_mended_by_defaults(task, index):
-            advice = f"Keep the handout's first line: def {task.signature}:"
+            advice = f"Keep the handout's first line: {task.signature}"
             return Finding(name, "failed", "Its default arguments are not those of the handout.", (advice,))
         details = (*self._circumstances(task, outcome), *self._told(_diagnose(task, seen)))
         if self._paper.show_examples and outcome.trouble in ("", "raised"):
@@ -105,7 +105,7 @@ class Examiner:
         place = self._source.place(outcome.section, outcome.line) if self._source else None
         notes = [f"At {place}: {place.text}"] if place else []
         if outcome.error == "TypeError" and "argument" in outcome.message and not place:
-            notes.append(f"The tests call it as the handout defines it: def {task.signature}:")
+            notes.append(f"The tests call it as the handout defines it: {task.signature}")
         if outcome.trouble == "import":
             allowed = ", ".join([*self._paper.assignment.allowed_imports, "the standard library"])
             notes.append(f"Allowed: {allowed}.")
@@ -143,7 +143,8 @@ class Examiner:
         if outcome.trouble == "blank":
             return "It uses a function that is not written yet."
         if outcome.trouble:
-            return describe_trouble(outcome).detail
+            unquoted = question.kind == "choice" and outcome.error == "NameError"
+            return describe_trouble(outcome).detail + ". Letters go in quotes." * unquoted
         if is_blank(outcome.value):
             syntax = self._syntax_error(question.name)
             return f"Python cannot read it: {syntax}" if syntax else _UNANSWERED

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import json
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,8 @@ class _Session:
             second = self._replayed.examine(exercise)
             if second.trouble == "import" or (finding.trouble and (second.passed or second.trouble == finding.trouble)):
                 return second
+        if finding.trouble == "missing" and not finding.details:
+            return replace(finding, details=("Has its cell been run since the kernel started?",))
         return finding
 
     @cached_property

@@ -41,7 +41,8 @@ class Subject(Loader):
         try:
             with self._watchdog.watching():
                 outcome = observe()
-        except OutOfTime:
+        except (OutOfTime, MemoryError):
+            self._watchdog.stop()  # It struck just as the call ended, and may have cut its own stopping short.
             return Outcome(trouble="timeout")
         return replace(outcome, trouble="timeout") if outcome.message == str(OutOfTime()) else outcome
 

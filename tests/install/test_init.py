@@ -1,0 +1,42 @@
+"""`neuronkit init`, from the checkout."""
+
+import pytest
+from samples import ROOT
+
+from neuronkit.course.folder import Course
+from neuronkit.errors import UserError
+from neuronkit.release.snapshot import files_under
+from neuronkit.release.starter_course import make_course
+
+
+def test_each_course_is_whole_and_has_its_own_seed(tmp_path):
+    for name in ("one", "two"):
+        make_course(tmp_path / name)
+    courses = [Course(ROOT), Course(tmp_path / "one"), Course(tmp_path / "two")]
+    assert len({course.config.seed for course in courses}) == 3
+    for name in courses[0].config.assignments:
+        assert courses[1].assignment(name).suite_hash == courses[0].assignment(name).suite_hash
+    assert not list(tmp_path.rglob("__pycache__"))
+
+
+def test_other_files_are_left_alone(tmp_path):
+    (tmp_path / ".gitignore").write_text("mine")
+    make_course(tmp_path)
+    assert (tmp_path / ".gitignore").read_text() == "mine"
+    assert Course(tmp_path).assignment().functions
+
+
+@pytest.mark.parametrize("name", ["grading_config.yml", "solutions/single-neuron/solution.py", "datasets"])
+def test_nothing_is_written_when_a_file_is_in_the_way(tmp_path, name):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(UserError, match=name):
+        make_course(tmp_path)
+    assert files_under(tmp_path, "") == {f"/{name}": b"mine"}
+
+
+def test_a_run_that_was_cut_short_can_be_repeated(tmp_path):
+    make_course(tmp_path)
+    (tmp_path / "grading_config.yml").unlink()
+    make_course(tmp_path)
+    assert Course(tmp_path).config.seed

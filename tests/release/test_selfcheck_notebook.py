@@ -1,0 +1,96 @@
+"""The notebook in a real kernel."""
+
+from judging import single_neuron
+from release.as_student import notebook_of, of_kind, printed, run_notebook, solved_notebook
+from samples import FUNCTIONS, cells, load_cases, with_body
+
+from neuronkit.release.generate import generated_files, write_files
+from neuronkit.release.notebook import student_notebook
+from neuronkit.release.student import student_files
+
+START = ["from selfcheck import self_check", *cells()]
+
+
+def as_on_colab(assignment, folder):
+    """One uploaded file, and no notebook or data on disk."""
+    (folder / "selfcheck.py").write_bytes(student_files(assignment)["selfcheck.py"])
+    return folder
+
+
+def test_the_untouched_notebook_runs_from_top_to_bottom(any_assignment, tmp_path):
+    notebook = run_notebook(as_on_colab(any_assignment, tmp_path), student_notebook(any_assignment))
+    assert all(" yet." in printed(cell) for cell in of_kind(notebook, "check"))
+    assert "not written yet" in printed(of_kind(notebook, "demo")[0])
+    assert not [
+        output for cell in notebook.cells for output in cell.get("outputs", ()) if output.get("name") == "stderr"
+    ]
+
+
+def test_the_solved_notebook_passes_and_draws(any_assignment, tmp_path):
+    notebook = run_notebook(as_on_colab(any_assignment, tmp_path), solved_notebook(any_assignment))
+    for cell in of_kind(notebook, "check"):
+        assert printed(cell).startswith("✓") and not set("✗·") & set(printed(cell))
+    for cell in of_kind(notebook, "demo"):
+        assert any("image/png" in output.get("data", {}) for output in cell.outputs)
+
+
+def test_without_the_self_check_the_notebook_says_what_to_do(tmp_path):
+    write_files(tmp_path, generated_files(single_neuron()))
+    notebook = run_notebook(tmp_path, student_notebook(single_neuron()))
+    for cell in [*of_kind(notebook, "setup"), *of_kind(notebook, "check")]:
+        assert "selfcheck.py is missing" in printed(cell)
+
+
+def body(name, text):
+    return with_body(name, text)[name]
+
+
+# One session: what the student runs, the exercise that they then check, and what they should read.
+SESSION = [
+    (body("sigmoid", "return 1 / (1 + np.exp(-z))"), "sigmoid", "NumPy overflows"),
+    ("from scipy.special import expit\n" + body("sigmoid", "return expit(z)"), "sigmoid", "It uses scipy"),
+    ("pass", "forward", "cannot be checked until sigmoid passes"),
+    (FUNCTIONS["sigmoid"], "sigmoid", "✓"),
+    (body("forward", "import scipy.special\nreturn scipy.special.expit(X @ w + b), X @ w + b"), "forward", "scipy"),
+    (body("forward", "return undefined"), "forward", "line 2: return undefined"),
+    (body("forward", "while True:\n    pass"), "gradients", "cannot be checked until forward passes"),
+    (FUNCTIONS["forward"], "gradients", "✓"),
+    ("gradients = gradients(np.eye(2), np.ones(2), np.ones(2), 0.0)", "gradients", "✓"),
+    (
+        "try:\n    from scipy.special import expit as sigmoid\nexcept ImportError:\n"
+        "    sigmoid = lambda z: (1 + np.tanh(z / 2)) / 2",
+        "sigmoid",
+        "✓",
+    ),
+    (
+        "import matplotlib.pyplot as plt\n" + body("sigmoid", "plt.plot(z)\nplt.show()\nreturn (1 + np.tanh(z/2)) / 2"),
+        "sigmoid",
+        "✓",
+    ),
+    ("q1_why = 'Z'", "questions", "q1_why: It cannot be read as a choice"),
+    ("pass", "softmax", "whose exercises are sigmoid, forward"),
+]
+
+
+def test_a_working_session(tmp_path):
+    sources = [source for code, exercise, _ in SESSION for source in (code, f"self_check({exercise!r})")]
+    folder = as_on_colab(single_neuron(cpu_seconds=2), tmp_path)
+    checks = run_notebook(folder, notebook_of([*START, *sources])).cells[len(START) + 1 :: 2]
+    for cell, (_, _, words) in zip(checks, SESSION, strict=True):
+        assert words in " ".join(printed(cell).split())
+        assert {output.output_type for output in cell.outputs} == {"stream"}
+
+
+def test_every_right_function_passes_in_memory(folder):
+    right = [case for case in load_cases("cases.toml", "more_cases.toml") if case["verdict"] != "wrong"]
+    # Each case starts from a clean namespace and history, as in a notebook of its own.
+    fresh = (
+        "%reset -f\nget_ipython().history_manager.input_hist_raw[:] = ['']\nimport numpy\n_ = numpy.seterr(all='warn')"
+    )
+    sources = []
+    for case in right:
+        work = "\n\n".join(cells(**{case["exercise"]: case["code"].strip()}))
+        sources += [fresh, f"from selfcheck import self_check\n{work}", f"self_check({case['exercise']!r})"]
+    checks = run_notebook(folder, notebook_of(sources), allow_errors=True).cells[2::3]
+    unfair = {case["name"]: printed(cell) for case, cell in zip(right, checks, strict=True) if printed(cell)[:1] != "✓"}
+    assert right and not unfair
