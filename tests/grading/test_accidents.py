@@ -5,6 +5,7 @@ import resource
 import signal
 import time
 
+import psutil
 import pytest
 from grading.school import work
 
@@ -16,13 +17,29 @@ def hand_in(school):
         school.write(f"in/s{number:02}.py", work(f"answer {number}"))
 
 
+def wait_for_two_results(school, run):
+    while len(list(school.derived.glob("feedback/*.html"))) < 2:
+        assert run.poll() is None, run.stdout.read()
+        time.sleep(0.01)
+
+
+def test_a_worker_that_dies_fails_the_run_after_the_rest_is_written(empty):
+    hand_in(empty)
+    with empty.start("grade", "in", "--jobs", 1) as run:
+        wait_for_two_results(empty, run)
+        [worker] = psutil.Process(run.pid).children()
+        worker.kill()
+        assert "The grader failed on 1" in run.communicate()[0]
+    assert run.returncode != 0
+    outcomes = sorted((row["status"], row["total"]) for row in empty.students().values())
+    assert outcomes == [("graded", 85)] * (CLASS - 1) + [("grader_error", None)]
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_keeps_every_finished_result(empty, ending):
     hand_in(empty)
     with empty.start("grade", "in", "--jobs", 1, start_new_session=True) as run:
-        while len(list(empty.derived.glob("feedback/*.html"))) < 2:
-            assert run.poll() is None, run.stdout.read()
-            time.sleep(0.01)
+        wait_for_two_results(empty, run)
         os.killpg(run.pid, ending)
         assert "Traceback" not in run.communicate()[0]
     assert run.returncode != 0
@@ -65,5 +82,14 @@ def test_a_page_that_cannot_be_written_costs_no_grade(school):
     (school.derived / "feedback" / "dee.html").unlink()
     (school.derived / "feedback" / "dee.html").mkdir()
     school.write("in/dee.py", work())
-    assert "The feedback page of dee was not written" in school.run("grade", "in", fails=True)
+    assert "The feedback page of dee could not be written" in school.run("grade", "in", fails=True)
     assert school.students()["dee"]["total"] == 85
+
+
+def test_a_plot_that_cannot_be_drawn_costs_only_the_plot(empty):
+    blocker = empty.write("results/.figures", "a file where the cache folder belongs")
+    empty.run("grade", empty.write("ada.py", work()), fails=True)
+    assert ("85" in empty.page("ada"), "<img" in empty.page("ada")) == (True, False)
+    blocker.unlink()
+    empty.run("grade")
+    assert "<img" in empty.page("ada")

@@ -72,9 +72,10 @@ def judge_with_progress(book: "Gradebook", rows: list["Row"], jobs: int | None, 
 
 
 def raise_for_faults(rows: Iterable["Row"], failed_pages: dict[str, str]) -> None:
-    faults = [f"The feedback page of {student} was not written: {cause}" for student, cause in failed_pages.items()][
-        :10
-    ]
+    faults = [
+        f"The feedback page of {student} could not be written in full: {cause}"
+        for student, cause in failed_pages.items()
+    ][:10]
     if count := sum(row.standing.status == "grader_error" for row in rows):
         faults.append(f"The grader failed on {count} of them. They have no score, and the next run tries them again.")
     if faults:

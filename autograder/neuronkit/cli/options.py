@@ -1,5 +1,6 @@
 """Options that several commands share, and the gradebook that they name."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,4 +38,5 @@ def printable(text: object) -> str:
 
 
 def say(text: object = "") -> None:
-    typer.echo(printable(text))
+    encoding = sys.stdout.encoding or "utf-8"  # a name that the terminal cannot show must not end the summary
+    print(printable(text).encode(encoding, "backslashreplace").decode(encoding), flush=True)

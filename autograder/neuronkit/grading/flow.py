@@ -68,6 +68,7 @@ def judge(
         for student, attempt in attempts.items():
             if work := book.attempts.work(attempt):
                 yield student, work
+        book.publisher.warm_up()
 
     jobs = min(jobs or _cores(), len(rows))
     with closing(judge_all(book.assignment, works(), jobs=jobs, unconfined=unconfined)) as results:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 import unicodedata
 
 _LONGEST = 200  # bytes; most disks allow 255
@@ -26,7 +27,8 @@ def told_apart(student: str) -> str:
 
 
 def _is_plain(character: str) -> bool:
-    return character in _PLAIN_PUNCTUATION or unicodedata.category(character)[0] in "LNM"
+    storable = bool(character.encode(sys.getfilesystemencoding(), "ignore"))
+    return storable and (character in _PLAIN_PUNCTUATION or unicodedata.category(character)[0] in "LNM")
 
 
 def _escaped(character: str) -> str:

@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from neuronkit.course.config import FeedbackSettings
@@ -22,13 +24,20 @@ class Publisher:
         self._store, self._results, self._assignment, self._feedback = store, results, assignment, feedback
         self._published = Published(store, assignment)
         self.folder = store.folder / assignment
-        self._pages = self.folder / "feedback"
+        self._pages, self._figures = self.folder / "feedback", store.folder / ".figures"
+
+    def warm_up(self) -> None:
+        """Import what the first page needs. That takes about as long as a worker takes to start, so do both at once."""
+        first_plot = self._feedback.examples and not self._figures.exists()
+        with suppress(Exception):  # the page that needs it reports the fault
+            for module in ("neuronkit.report.page", *["matplotlib.figure"] * first_plot):
+                import_module(module)
 
     def render(self, row: Row, display: Display | None = None) -> str:
         from neuronkit.report.page import render_page
 
         display = display or self._results.display(row.attempt)
-        return render_page(self._assignment, row.standing, display, self._feedback, self._store.folder / ".figures")
+        return render_page(self._assignment, row.standing, display, self._feedback, self._figures)
 
     def last_totals(self) -> dict[str, float]:
         return {student: entry.total for student, entry in self._published.entries().items() if entry.total is not None}
@@ -68,16 +77,20 @@ class Publisher:
             yield
 
     def _refresh(self, row: Row, entry: Entry, *, write: bool) -> str:
-        cause = ""
-        if write:
-            try:
+        """Returns the cause of a failure. No page is better than one with an old score."""
+        path = self._pages / entry.file
+        try:
+            if write:
                 self._write_page(row, entry, None)
-                return ""
-            except Exception as error:  # one page must not cost the class its grades
-                cause = f"{type(error).__name__}: {error}"
-        with suppress(OSError):
-            (self._pages / entry.file).unlink()  # no page is better than one with an old score
-        return cause
+            else:
+                path.unlink(missing_ok=True)
+        except Exception as error:  # one page must not cost the class its grades
+            with suppress(Exception):
+                path.unlink(missing_ok=True)
+                # A plot is the likeliest fault. This page gets no stamp, so the next run tries the whole one again.
+                write_atomically(path, self.render(row, replace(self._results.display(row.attempt), figures=())))
+            return f"{type(error).__name__}: {error}"
+        return ""
 
     def _write_page(self, row: Row, entry: Entry, display: Display | None) -> None:
         write_atomically(self._pages / entry.file, self.render(row, display))

@@ -11,7 +11,7 @@ from neuronkit.grading.flow import judge
 from neuronkit.grading.rows import Row
 from neuronkit.review.overview import Overview
 
-_PATIENCE = 0.1  # seconds for which an edit waits for its files; a large group's pages are finished behind it
+_PATIENCE = 0.05  # seconds for which an edit waits for its files; a large group's pages are finished behind it
 
 
 class Site:
