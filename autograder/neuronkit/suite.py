@@ -13,6 +13,8 @@ from neuronkit.records import Figure, Series
 
 def share(weight: float) -> pytest.MarkDecorator:
     """A test's weight among the tests of its exercise. Without this mark it is 1."""
+    if callable(weight):  # pytest would drop the test without a word.
+        raise TypeError("write @share(2), with a weight in brackets.")
     return pytest.mark.share.with_args(weight)
 
 

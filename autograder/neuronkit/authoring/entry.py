@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import yaml
 
@@ -12,7 +13,7 @@ _INTRODUCTION = re.compile(r"(?:^(?:#.*|[ \t\r]*)\n)*\Z", re.MULTILINE)
 
 def with_entry(config: str, name: str, points: Mapping[str, int]) -> str:
     """`config` is the text of a valid config."""
-    root = yaml.compose(config, Loader=yaml.SafeLoader)
+    root: Any = yaml.compose(config, Loader=yaml.SafeLoader)
     listing = next(value for key, value in root.value if key.value == "assignments")
     first = listing.value[0][0].start_mark
     if listing.flow_style:

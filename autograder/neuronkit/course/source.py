@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from neuronkit.errors import AuthorError
 
 BEGIN_SOLUTION, END_SOLUTION = "# BEGIN SOLUTION", "# END SOLUTION"
 DEMO_GUARD = 'if __name__ == "__main__":'
+_MARKERS = "code starts with `# %%`, text with `# %% [markdown]`, and a question with `# %% question`."
 _CELL = re.compile(r"^# %%(.*)\n((?:(?!# %%).*\n)*)", re.MULTILINE)
 
 
@@ -33,23 +35,40 @@ def read_source(path: Path) -> tuple[tuple[Cell, ...], tuple[Question, ...]]:
     if not path.is_file():
         raise AuthorError(f"{path} is missing.")
     text = path.read_text("utf-8-sig") + "\n"
-    cells, questions = [], []
+    cells: list[Cell] = []
+    questions = []
     for match in _CELL.finditer(text):
         marker, body, line = match[1].strip(), match[2], text.count("\n", 0, match.start()) + 2
         try:
             if marker == "[markdown]":
-                cells.append(Cell("markdown", _uncommented(body).strip()))
+                cells.append(_markdown_cell(body, path, line))
             elif marker == "question":
                 for cell, question in _questions(body, path, line):
                     cells.append(cell)
                     questions.append(question)
+            elif marker or re.search(r"^# ask:", body, flags=re.MULTILINE):
+                # Read as code, a question would go to students with its answer.
+                raise AuthorError(f"{path}, line {line - 1}: {_MARKERS}")
             else:
                 cells.append(_code_cell(body, f"{path}, line {line}"))
         except SyntaxError as error:
             raise AuthorError(f"{path}, line {line + (error.lineno or 1) - 1}: {error.msg}.") from None
         except InvalidYamlError as error:
             raise AuthorError(str(error)) from None
+        _refuse_repeats([cell.name for cell in cells if cell.name], f"{path}, line {line}")
     return tuple(cells), tuple(questions)
+
+
+def _refuse_repeats(names: list[str], place: str) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise AuthorError(f"{place}: `{repeated[0]}` is already the name of an exercise or a question.")
+
+
+def _markdown_cell(body: str, path: Path, line: int) -> Cell:
+    if code := re.search(r"^(?:#%%|# ask:|[ \t]*[^#\s])", body, flags=re.MULTILINE):
+        line += body.count("\n", 0, code.start())
+        raise AuthorError(f"{path}, line {line}: this is inside a Markdown cell; {_MARKERS}")
+    return Cell("markdown", _uncommented(body).strip())
 
 
 def _uncommented(text: str) -> str:
@@ -72,9 +91,8 @@ def _code_cell(body: str, place: str) -> Cell:
 def _questions(body: str, path: Path, line: int) -> Iterator[tuple[Cell, Question]]:
     """Several answers under one set of options are a matching question, which is marked as a choice for each."""
     answers, lines = ast.parse(body).body, body.splitlines(keepends=True)
-    misshapen = AuthorError(f"{path}, line {line}: a question ends with `name = answer`; a matching one, with several.")
     if not answers:
-        raise misshapen
+        raise AuthorError(f"{path}, line {line}: a question ends with `name = answer`.")
     document = Document(_uncommented("".join(lines[: answers[0].lineno - 1])), str(path), line)
     header, matching = document.validate(_QuestionHeader), len(answers) > 1
     kind = header.kind or ("choice" if header.options else "written" if header.rubric else "number")
@@ -83,11 +101,9 @@ def _questions(body: str, path: Path, line: int) -> Iterator[tuple[Cell, Questio
             case ast.Assign(targets=[ast.Name(id=name)], value=value) if kind == "choice" or not matching:
                 literal = str(value.value) if isinstance(value, ast.Constant) else ""
             case _:
-                raise misshapen
-        fields: dict[str, Any] = header.model_dump() | {
-            "kind": kind,
-            "model_text": literal if kind == "written" else "",
-        }
+                place = f"{path}, line {line + answer.lineno - 1}"
+                raise AuthorError(f"{place}: a question ends with `name = answer`. Does a `# %%` belong above this?")
+        fields: dict[str, Any] = header.model_dump() | {"kind": kind, "model_text": literal * (kind == "written")}
         right = set(re.findall("[A-Z]", literal))
         if matching:
             fields |= {"title": f"{header.title}: {name}", "ask": header.ask if answer is answers[0] else ""}

@@ -1,5 +1,6 @@
 """Known mistakes: each is a wrong function, with words for the student."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ class Mistake:
     diagnosis: Diagnosis
     versions: tuple[Function, ...]
     recognise: Function | None
+    place: str = ""  # its file and line
 
     @property
     def function(self) -> str:
@@ -35,8 +37,10 @@ def mistake(
     It is named when a student's results on the public examples are those of the wrong version, called with any one
     of `variants` as keywords. For a whole family of behaviours, `recognise(function, evidence)` decides instead.
     """
+    caller = sys._getframe(1)
+    place = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
     return lambda wrong: Mistake(
-        Diagnosis(id, what, why, hint), tuple(partial(wrong, **v) for v in variants), recognise
+        Diagnosis(id, what, why, hint), tuple(partial(wrong, **v) for v in variants), recognise, place
     )
 
 

@@ -18,6 +18,7 @@ from neuronkit.confine.runner import Call
 from neuronkit.course.assignment import Assignment
 from neuronkit.errors import AuthorError, KitError
 from neuronkit.judge.catalogue import Mistake
+from neuronkit.judge.slips import first_mention
 from neuronkit.portable.compare import describe_trouble
 from neuronkit.portable.examples import Case, Examples
 from neuronkit.portable.loading import Loader
@@ -57,8 +58,12 @@ class Key:
         outcome = self.call(call)
         if outcome.trouble:
             detail = describe_trouble(outcome).detail
-            raise AuthorError(f"{self.assignment.solution_path}, line {outcome.line}: {call.name} failed. {detail}")
+            raise AuthorError(f"{self.place_in_solution(call.name, outcome)}: {call.name} failed. {detail}")
         return outcome.value
+
+    def place_in_solution(self, name: str, outcome: Outcome) -> str:
+        """The line that raised, or else the line where the function or the answer starts."""
+        return f"{self.assignment.solution_path}, line {outcome.line or self.source.definitions(name)[-1].node.lineno}"
 
     @cached_property
     def parameters(self) -> dict[str, tuple[str, ...]]:
@@ -76,36 +81,33 @@ class Key:
     def examples(self) -> dict[str, Examples]:
         listed = getattr(self.module("examples"), "EXAMPLES", {})
         if unknown := set(listed) - set(self.assignment.functions):
-            raise AuthorError(f"{self.assignment.suite_folder / 'examples.py'}: {min(unknown)} is not an exercise.")
+            raise AuthorError(f"{self._place_of_examples(min(unknown))}: {min(unknown)} is not an exercise.")
         return {name: self._examples(name, listed.get(name, ())) for name in self.assignment.functions}
+
+    def _place_of_examples(self, name: str) -> str:
+        return first_mention(self.assignment.suite_folder / "examples.py", name)
 
     def _examples(self, name: str, listed: Sequence[Any]) -> Examples:
         cases = tuple(
             case if isinstance(case, Case) else Case(case if isinstance(case, tuple) else (case,)) for case in listed
         )
-        expected = tuple(self.expected(Call(name, case.args)) for case in cases)
+        model = [self.call(Call(name, case.args)) for case in cases]
         # Under rules the model's values are one answer among many, and may be the very answer that is graded.
-        shown = tuple(_blanked(value) if case.rules else value for case, value in zip(cases, expected, strict=True))
+        shown = tuple(_blanked(it.value) if case.rules else it.value for case, it in zip(cases, model, strict=True))
         examples = Examples(name, self.parameters[name], self.returns[name], cases, shown)
-        for index in (index for index, case in enumerate(cases) if case.rules):
-            self._prove_rules(examples, index, expected[index])
+        for index, outcome in enumerate(model):
+            if fault := _fault_of_model(examples, index, outcome):
+                where = f" See {self.place_in_solution(name, outcome)}." if outcome.line else ""
+                raise AuthorError(f"{self._place_of_examples(name)}: example {index + 1} of {name} {fault}{where}")
         return examples
-
-    def _prove_rules(self, examples: Examples, index: int, model: Any) -> None:
-        place = f"{self.assignment.suite_folder / 'examples.py'}: example {index + 1} of {examples.function}"
-        try:
-            fault = examples.fault(index, Outcome(model))
-        except Exception as error:
-            raise AuthorError(f"{place} has a rule that raises {type(error).__name__}: {error}") from None
-        if fault:
-            raise AuthorError(f"{place} fails the model solution. {fault.detail}")
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
         modules = [self.module(path.stem) for path in sorted(self.assignment.suite_folder.glob("mistakes*.py"))]
         found = [value for module in modules for value in vars(module).values() if isinstance(value, Mistake)]
-        if strays := [known.diagnosis.id for known in found if known.function not in self.assignment.functions]:
-            raise AuthorError(f"{self.assignment.suite_folder}: the id {strays[0]} must start with an exercise's name.")
+        for known in found:
+            if known.function not in self.assignment.functions:
+                raise AuthorError(f"{known.place}: the id {known.diagnosis.id} must start with an exercise's name.")
         return found
 
     def predictions(self, mistake: Mistake) -> list[list[Outcome]]:
@@ -115,7 +117,12 @@ class Key:
             cases = self.examples[mistake.function].cases
             versions = mistake.versions if self.parameters[mistake.function] else ()
             with contextlib.redirect_stdout(None):
-                self._predictions[mistake] = [[observe(wrong, case.args) for case in cases] for wrong in versions]
+                predicted = [[observe(wrong, case.args) for case in cases] for wrong in versions]
+            for outcomes in predicted if cases and not mistake.recognise else ():
+                if all(outcome.trouble for outcome in outcomes):
+                    detail = describe_trouble(outcomes[0]).detail
+                    raise AuthorError(f"{mistake.place}: {mistake.diagnosis.id} fails on every example. {detail}")
+            self._predictions[mistake] = predicted
         return self._predictions[mistake]
 
     def module(self, name: str) -> ModuleType:
@@ -163,6 +170,14 @@ class Key:
             if file.startswith(str(folder)) or Path(file) == self.assignment.solution_path
         ]
         return f"{own[-1][0]}, line {own[-1][1]}" if own else str(folder)
+
+
+def _fault_of_model(examples: Examples, index: int, model: Outcome) -> str:
+    try:
+        fault = examples.fault(index, model)
+    except Exception as error:
+        return f"has a rule that raises {type(error).__name__}: {error}"
+    return f"fails the model solution. {fault.detail}" if fault else ""
 
 
 def _blanked(value: Any) -> Any:

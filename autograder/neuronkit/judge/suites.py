@@ -12,6 +12,7 @@ import pytest
 from neuronkit.confine.runner import Call
 from neuronkit.errors import AuthorError, GraderError, KitError
 from neuronkit.judge.key import Key
+from neuronkit.judge.slips import refuse_silent_slips, refuse_wrong_numbers_in_words
 from neuronkit.judge.student import Student, Subject
 from neuronkit.portable.compare import Mismatch, show
 from neuronkit.portable.outcome import Outcome
@@ -70,6 +71,10 @@ class Suites:
             metafunc.parametrize("question", questions, ids=[question.name for question in questions])
 
     def adopt(self, items: list[Any]) -> None:
+        with self.key.blaming_the_author():
+            refuse_silent_slips(self.key.assignment.suite_folder)
+        for question in self.key.assignment.questions:
+            refuse_wrong_numbers_in_words(question, self.key.place_in_solution(question.name, Outcome()))
         for item in items:
             if _exercise_of(item) not in self._tests:
                 raise AuthorError(f"{item.path}: a suite is named test_<exercise>.py, and there is no such exercise.")
@@ -109,6 +114,10 @@ class Suites:
             raise AuthorError(
                 f"{_place_of_test(item)}: a hidden test may not be skipped. Mend it or remove it."
             ) from None
+        except pytest.FixtureLookupError as error:
+            raise AuthorError(
+                f"{_place_of_test(item)}: {item.name} asks for `{error.argname}`. Ours are student, rng and question."
+            ) from None
         except (AssertionError, pytest.fail.Exception) as error:
             return self._failed(passing, error, self._student.record[calls:])
         except (Exception, SystemExit) as error:
@@ -128,6 +137,8 @@ class Suites:
             str(error)[:600],
         ]
         for asked, outcome in record[-1:]:
+            if self._student.subject is self.key:
+                evidence.insert(1, self.key.place_in_solution(getattr(asked, "name", str(asked)), outcome))
             if isinstance(asked, Call):
                 asked = f"{asked.name}({', '.join(show(arg, 80) for arg in asked.args)})"
             evidence.append(asked if outcome.trouble else f"{asked} gave {show(outcome.value, 200)}")
