@@ -9,8 +9,8 @@ def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Left to choose among every code page, the detector misreads short Western names.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    return str(best or "")
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=""))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

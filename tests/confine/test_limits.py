@@ -25,9 +25,10 @@ def judge():
         ("while True: print('x' * 1000); os.write(2, b'x' * 1000)", "timeout"),
         ("return np.ones(10**10)", "memory"),
         (
-            "threading.stack_size(2**16)\nfor _ in range(99): threading.Thread(target=time.sleep, args=[9]).start()\ntime.sleep(9)",
+            "threading.stack_size(2**16)\n"
+            "for _ in range(99): threading.Thread(target=time.sleep, args=[9]).start()\ntime.sleep(9)",
             "memory",
-        ),  # noqa: E501
+        ),
         ("for n in range(10**9): open(str(n), 'w').write('x' * 10**5)", "memory"),
         ("while True: os.mkdir('d'); os.chdir('d')", "memory"),
         ("open('big', 'wb').write(bytes(2 * 2**20))", "raised"),
@@ -41,6 +42,7 @@ def judge():
         ("for n in range(3, 32):\n    try: os.write(n, b'\\xff' * 99)\n    except OSError: pass", "crash"),
         ("return np.zeros(5 * 10**6)", ""),
         ("return ['x' * 10**4] * 10**3", ""),
+        ("return ['x' * 20_000, *'x' * 99_000]", ""),
         ("return lambda: 0", ""),
     ],
 )

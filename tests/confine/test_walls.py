@@ -52,6 +52,16 @@ STILL_POSSIBLE = {
     "write to nowhere": "open(os.devnull, 'w').write('x')",
 }
 NEVER_THERE = {"read a secret": "os.environ['COURSE_SECRET']"}
+PLOTTING = """
+import matplotlib.pyplot as plt
+train_only = train_neuron
+def train_neuron(*args):
+    result = train_only(*args)
+    if len(args) == 2:
+        plt.plot(result[2])
+        plt.savefig('loss.png')
+    return result
+"""
 PROBE = """
 import fcntl, importlib, json, os, resource, socket, subprocess, sys, tempfile, threading
 def probe():
@@ -92,9 +102,7 @@ def course():
             for name, code in (ATTEMPTS | STILL_POSSIBLE | NEVER_THERE).items()
         )
         constants = [f"{name} = {value!r}" for name, value in targets.items()]
-        plotting = "import matplotlib.pyplot as plt\n_train = train_neuron\ndef train_neuron(*args):\n"
-        plotting += "    result = _train(*args)\n    len(args) == 2 and (plt.plot(result[2]), plt.savefig('loss.png'))\n    return result"
-        (folder / "probe.py").write_bytes(script(cells(last=[plotting, *constants, PROBE.format(attempts=attempts)])))
+        (folder / "probe.py").write_bytes(script(cells(last=[PLOTTING, *constants, PROBE.format(attempts=attempts)])))
         subprocess.run(["chmod", "-R", "a+rwX", folder], check=True)
         yield folder
     shutil.rmtree(folder)

@@ -154,6 +154,18 @@ def test_work_may_live_in_a_helper_module(judge):
     assert (lost(result), named(result)) == ({"sigmoid"}, ["sigmoid.sign-flip"])
 
 
+def test_a_demo_that_reuses_the_name_of_a_helper_or_a_built_in_costs_nothing(judge):
+    helped = "def loss(a):\n    return max(a, 0) ** 2\n" + FUNCTIONS["relu_gradients"].replace(
+        "(a - target) ** 2", "loss(abs(a - target))"
+    )
+    demo = "loss, dw, db = relu_gradients(np.ones(2), np.ones(2), 0.0, 1.0)\nmax = 769\nq3_parameters = max"
+    result = judge(cells(relu_gradients=helped, last=[demo]))
+    assert lost(result) == set()
+    assert [check.id for check in result.judgement.exercises["questions"].checks if check.passed] == [
+        "questions.q3_parameters"
+    ]
+
+
 def test_random_code_gets_the_same_result_every_time(judge):
     noisy = cells(**with_body("bce_loss", "import random\nreturn np.random.default_rng().random() + random.random()"))
     assert judge(noisy) == judge(noisy)

@@ -71,6 +71,7 @@ def test_an_unclosed_docstring_does_not_swallow_the_next_function():
         (b'{"name": 1}', "not a notebook"),
         (b"I could not finish, sorry!", "no Python code"),
         (b"x = 1\n" * 200_000, "1,000,000 characters"),
+        (b"x = 1\n" * 4_000, "3,000 top-level statements"),
         (bytes(MAX_FILE_BYTES + 1), "64 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

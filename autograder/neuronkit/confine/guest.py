@@ -23,7 +23,7 @@ def serve(channel: Channel) -> None:
     channel.send(encode(("ready",)))
     steps, functions, allowed, replaced, answers = decode(channel.receive(limited=False))
     guest = Guest(channel, steps, functions, allowed, replaced)
-    guest.after(vars(guest.load()))
+    guest.load()
     channel.send(encode(("done", [_within_limit(guest.answer(name), 2**16) for name in answers])))
     while True:
         for name, args, variables in map(decode, decode(channel.receive(limited=False))):

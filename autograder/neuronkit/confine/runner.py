@@ -9,7 +9,7 @@ from neuronkit.confine.sandbox import Sandbox
 from neuronkit.confine.wire import WireError, decode, encode
 from neuronkit.course.assignment import Assignment
 from neuronkit.portable.outcome import Outcome, builtin_error
-from neuronkit.portable.program import Step
+from neuronkit.portable.step import Step
 from neuronkit.portable.trouble import Trouble
 
 # Takes a child's request as it was sent, the function and its arguments, and gives the reply to send.

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from neuronkit.portable.outcome import MAX_DEPTH, Opaque, Outcome
+from neuronkit.portable.outcome import MAX_DEPTH, MAX_ENTRIES, Opaque, Outcome
 
 MAX_MESSAGE_BYTES = 16 * 2**20
 MAX_STRUCTURE_BYTES = 2 * 2**20  # parsed JSON takes many times its own size in memory
@@ -86,7 +86,8 @@ class _Unpacker:
             case ["float64", float(number)]:
                 return np.float64(number)
             case ["array" | "scalar" as tag, str(kind), list(shape)] if len(shape) <= 32:
-                if not all(type(n) is int and 0 <= n <= MAX_MESSAGE_BYTES for n in shape):
+                # An empty array can be as long as it likes along its other axes, and costs as much to walk.
+                if not all(type(n) is int and n >= 0 for n in shape) or math.prod(filter(None, shape)) > MAX_ENTRIES:
                     raise ValueError
                 size = math.prod(shape) * np.dtype(_DTYPES[kind]).itemsize
                 array: Any = np.frombuffer(self._take(size), _DTYPES[kind]).reshape(shape).copy()

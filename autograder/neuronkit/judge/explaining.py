@@ -56,7 +56,10 @@ def _from_source(source: Source, function: str, result: ExerciseResult) -> Exerc
         )
     if result.trouble not in ("missing", "blank"):
         return result
-    if any(map(is_attempt, source.definitions(function)[:-1])):
+    attempts = [is_attempt(definition) for definition in source.definitions(function)]
+    if result.trouble == "blank" and attempts and attempts[-1]:
+        return replace(result, problem="It still reaches a line that raises NotImplementedError.")
+    if any(attempts[:-1]):
         return replace(result, problem="An unfinished definition comes after yours, and the last one counts.")
     if place := source.in_prose(function):
         return replace(result, diagnoses=(catalogue.in_markdown(function),), place=place)

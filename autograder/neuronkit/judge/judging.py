@@ -11,6 +11,7 @@ from neuronkit.judge.student import Student
 from neuronkit.judge.suites import Suites
 from neuronkit.portable.answers import is_blank
 from neuronkit.portable.compare import show
+from neuronkit.portable.outcome import MAX_TEXT
 from neuronkit.reading.document import UnreadableError, clean
 from neuronkit.reading.source import Source
 from neuronkit.records import Display, Figure, Judgement, Result, Work
@@ -25,6 +26,8 @@ class Judge:
         self._sandboxes = {frozenset[str](): sandbox}
         self._unconfined = sandbox.method == "unconfined"
         self._working = stack.enter_context(contextlib.closing(WorkingVersions(sandbox, self._key)))
+        # Past this much of the judge's own CPU time, a test or the reader must be stuck.
+        self.own_seconds = 60 + 24 * self._key.assignment.limits.cpu_seconds
         self._draw = getattr(self._key.module("figures"), "figures", lambda student: ())
         # Loaded now, so that an author's slip stops the run before any student is judged.
         _ = self._key.examples, self._key.mistakes
@@ -63,7 +66,9 @@ class Judge:
     def _written_answers(self, bench: Bench) -> dict[str, str]:
         names = [question.name for question in self._key.assignment.questions if question.kind == "written"]
         values = {name: bench.subject().answer(name).value for name in names}
-        return {name: "" if is_blank(value) else clean(_as_text(value)).strip() for name, value in values.items()}
+        return {
+            name: "" if is_blank(value) else clean(_as_text(value)[:MAX_TEXT]).strip() for name, value in values.items()
+        }
 
     def _figures(self, bench: Bench, verdicts: Mapping[str, Verdict]) -> tuple[Figure, ...]:
         """From the student's own code if it runs, since seeing what a mistake does is the point."""

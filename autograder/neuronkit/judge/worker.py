@@ -6,10 +6,11 @@ import signal
 import sys
 import traceback
 from multiprocessing.connection import Connection
+from types import FrameType
 from typing import TYPE_CHECKING
 
 from neuronkit.confine.sandbox import Sandbox
-from neuronkit.errors import AuthorError, KitError, UserError
+from neuronkit.errors import AuthorError, GraderError, KitError, UserError
 from neuronkit.records import Judgement, Result
 
 if TYPE_CHECKING:
@@ -39,10 +40,17 @@ def main() -> None:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Clearing up must not be cut short.
 
 
+def _give_up(number: int, frame: FrameType | None) -> None:
+    place = f", in {frame.f_code.co_filename}, line {frame.f_lineno}" if frame else ""
+    raise GraderError(f"The grader itself took too long over this submission{place}.")
+
+
 def _serve(connection: Connection, judge: "Judge") -> None:
+    signal.signal(signal.SIGPROF, _give_up)
     connection.send(None)
     while True:
         work = connection.recv()
+        signal.setitimer(signal.ITIMER_PROF, judge.own_seconds)
         try:
             connection.send(judge.judge(work))
         except UserError:

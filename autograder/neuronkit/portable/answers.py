@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .outcome import holds_only_numbers
+
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -47,8 +49,8 @@ def read_number(answer: Any) -> float:
     """A number, a sum written as text, or several equal numbers, such as a gradient of (0, 0)."""
     try:
         numbers = [_evaluate(_parse(answer))] if isinstance(answer, str) else [answer]
-        array = np.asarray(numbers)
-        if array.dtype.kind in "iuf" and np.isfinite(array).all() and array.min() == array.max():
+        array = np.asarray(numbers if holds_only_numbers(numbers) else np.nan)
+        if np.isfinite(array).all() and array.min() == array.max():
             return float(array.min())
     except (ValueError, SyntaxError, ArithmeticError, LookupError, TypeError, RecursionError):
         pass

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .outcome import Opaque, Outcome
+from .outcome import Opaque, Outcome, holds_only_numbers
 
 TOLERANCE = 3e-6  # times 1 + |expected|: within 1e-6 must pass, and beyond 1e-5 must fail
 RESULT = "the result"
@@ -95,13 +95,12 @@ def _parts(actual: Any, expected: Any, names: Sequence[str]) -> list[tuple[str, 
 
 
 def _numbers(name: str, value: Any) -> Any:
+    if not holds_only_numbers(value):
+        raise Mismatch("type", f"{name} is not numeric.", f"{name} should be numeric, but it is {_type_words(value)}.")
     try:
-        array = np.asarray(value)
+        return np.asarray(value, dtype=float)
     except ValueError:
         raise Mismatch("type", f"{name} has entries of different shapes.") from None
-    if array.dtype.kind not in "iuf":
-        raise Mismatch("type", f"{name} is not numeric.", f"{name} should be numeric, but it is {_type_words(value)}.")
-    return array.astype(float, copy=False)
 
 
 def _shape_words(shape: tuple[int, ...]) -> str:

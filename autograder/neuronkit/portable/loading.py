@@ -11,6 +11,7 @@ import numpy as np
 
 from .imports import DisallowedImport, Placeholder, is_allowed
 from .outcome import MAIN, Outcome, failure, observe
+from .step import Step
 
 # Progress bars made for a browser need widgets that a grader does not have.
 _PLAIN_VERSIONS = {"tqdm.notebook": "tqdm", "tqdm.auto": "tqdm", "tqdm.autonotebook": "tqdm"}
@@ -20,7 +21,7 @@ class Loader:
     """`steps` are the tuples of a `Program`. Subclasses may watch each step through `before` and `after`."""
 
     def __init__(self, steps: Iterable[Sequence[Any]], functions: Collection[str], allowed: Collection[str]) -> None:
-        self._steps, self._functions, self._allowed = list(steps), functions, allowed
+        self._steps, self._functions, self._allowed = [Step(*step) for step in steps], functions, allowed
         self._optional_imports: set[tuple[str, int]] = set()
         self._failures: dict[str, Outcome] = {}
         self.modules: dict[str, ModuleType] = {}
@@ -36,23 +37,29 @@ class Loader:
     def load(self, name: str = MAIN) -> ModuleType:
         module = self.modules[name] = ModuleType(name)
         sys.modules.setdefault(name, module)
+        namespace = vars(module)
         # The handout's own import, for work that was pasted into a new file without it.
-        vars(module).update(__builtins__=self._builtins, np=np)
-        retries: list[Sequence[Any]] = []
-        for step in (step for step in self._steps if step[1] == name):
-            retries = [earlier for earlier in retries if not set(earlier[3]) & set(step[3])]
-            if self._run(step, vars(module)) == "NameError":
+        namespace.update(__builtins__=self._builtins, np=np)
+        retries: list[Step] = []
+        functions: dict[str, Any] = {}
+        for step in (step for step in self._steps if step.module == name):
+            before = {key: namespace.get(key, self._builtins.get(key)) for key in step.binds}
+            at_risk = (key for key in step.binds if key in self._functions or key in step.shadows)
+            functions |= {key: before[key] for key in at_risk if callable(before[key])}
+            retries = [earlier for earlier in retries if not set(earlier.binds) & set(step.binds)]
+            if self._run(step, namespace) == "NameError":
                 retries.append(step)  # What it needs may be in a cell further down.
         for step in retries:
-            self._run(step, vars(module))
+            self._run(step, namespace)
+        # A demo such as `gradients = gradients(X, y, w, b)` does not take the function away.
+        namespace.update({key: old for key, old in functions.items() if not callable(namespace.get(key))})
+        self.after(namespace)
         return module
 
-    def _run(self, step: Sequence[Any], namespace: dict[str, Any]) -> str:
-        number, _, compiled, binds, _, optional_imports = step
-        code = marshal.loads(compiled)
-        self._optional_imports |= {(code.co_filename, line) for line in optional_imports}
-        functions = {name: namespace[name] for name in binds if name in self._functions and name in namespace}
-        self.before(number)
+    def _run(self, step: Step, namespace: dict[str, Any]) -> str:
+        code, binds = marshal.loads(step.code), step.binds
+        self._optional_imports |= {(code.co_filename, line) for line in step.optional_imports}
+        self.before(step.number)
         try:
             exec(code, namespace)
         except KeyboardInterrupt:
@@ -67,14 +74,12 @@ class Loader:
                 self._failures.pop(name, None)
             return ""
         finally:
-            # A demo such as `gradients = gradients(X, y, w, b)` does not take the function away.
-            namespace.update({name: old for name, old in functions.items() if not callable(namespace.get(name))})
             self.after(namespace)
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if name in self.modules and name != MAIN:
             return self.modules[name]
-        if name not in sys.modules and any(step[1] == name for step in self._steps):
+        if name not in sys.modules and any(step.module == name for step in self._steps):
             return self.load(name)
         if is_allowed(name, self._allowed):
             return __import__(_PLAIN_VERSIONS.get(name, name) if fromlist else name, None, None, fromlist)

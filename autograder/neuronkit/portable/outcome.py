@@ -67,6 +67,13 @@ def plain(value: Any, depth: int = 0) -> Any:
     return tuple(items) if isinstance(value, tuple) else items
 
 
+def holds_only_numbers(value: Any) -> bool:
+    """Ask this before `np.asarray`, which makes every entry of a list of text as long as the longest."""
+    if isinstance(value, list | tuple):
+        return all(isinstance(item, float) or holds_only_numbers(item) for item in value)
+    return isinstance(value, float | int | np.ndarray | np.generic) and np.asarray(value).dtype.kind in "iuf"
+
+
 def _plain_array(value: Any, depth: int) -> Any:
     if value.size > MAX_ENTRIES:
         return Opaque(f"an array of shape {value.shape}")
@@ -98,7 +105,8 @@ def _differs(before: Any, after: Any) -> bool:
         return False
     if before.shape != after.shape:
         return True
-    return bool(before.tobytes() != after.tobytes() and not np.allclose(before, after, rtol=0, atol=1e-12))
+    # Not `np.allclose`, which the student's code may have replaced.
+    return before.tobytes() != after.tobytes() and not (abs(before * 1.0 - after) <= 1e-12).all()
 
 
 def failure(error: BaseException) -> Outcome:

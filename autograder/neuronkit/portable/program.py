@@ -8,22 +8,13 @@ import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from .outcome import FILE_PREFIX, MAIN
 from .slicing import Slicer
-from .statements import FUNCTIONS, IMPORTS, Broken, Repair, Statement, split
+from .statements import FUNCTIONS, IMPORTS, MAX_STATEMENTS, Broken, Repair, Statement, TooLongError, split
+from .step import Step
 
 _CACHED_LENGTH = 20_000
-
-
-class Step(NamedTuple):
-    number: int
-    module: str
-    code: bytes
-    binds: tuple[str, ...]
-    declares: bool  # a definition, an import or a constant, which cannot take long
-    optional_imports: tuple[int, ...]  # lines inside a `try`, where a disallowed import is simply absent
 
 
 class Program:
@@ -53,17 +44,19 @@ class Program:
     def _add(self, module: str, sections: Iterable[tuple[str, str]], wanted: Collection[str]) -> None:
         items = [item for label, source in sections for item in _split(label, source, self._repair)]
         statements = [item for item in items if isinstance(item, Statement)]
+        if len(self.statements) + len(items) > MAX_STATEMENTS:
+            raise TooLongError
         failed: dict[Statement, Broken] = {}
-        for statement in Slicer(statements, self._graded).keep(wanted):
+        slicer = Slicer(statements, self._graded)
+        for statement in slicer.keep(wanted):
             code = _compile(statement)
             if isinstance(code, Broken):
                 failed[statement] = code
                 continue
             node = statement.node
             declares = isinstance(node, (*FUNCTIONS, *IMPORTS)) or isinstance(getattr(node, "value", 0), ast.Constant)
-            self.steps.append(
-                Step(len(self.steps), module, code, (*statement.binds,), declares, _tried_imports(statement))
-            )
+            binds, shadows = (*statement.binds,), (*slicer.only_called(statement),)
+            self.steps.append(Step(len(self.steps), module, code, binds, declares, _tried_imports(statement), shadows))
             self.kept.append(statement)
         self.statements += statements
         self.broken += _still_broken(

@@ -1,6 +1,7 @@
 """Choosing the statements that the graded names may depend on. In doubt, a statement is kept."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -31,7 +32,7 @@ class Slicer:
         for statement in statements:
             for name in statement.binds:
                 self.binders[name].append(statement)
-        self._effects = cache(self._find_effects)
+        self._effects, self._is_only_called = cache(self._find_effects), cache(self._find_only_called)
         self._changes = {statement: self._find_changes(statement) for statement in statements}
         self._built_from: dict[str, set[str]] = defaultdict(set)
         self._calls_read: dict[str, set[str]] = defaultdict(set)
@@ -39,10 +40,16 @@ class Slicer:
             for name in statement.binds | self._changes[statement]:
                 self._built_from[name] |= statement.reads
                 self._calls_read[name] |= statement.reads_later
+        built_into: dict[str, set[str]] = defaultdict(set)
+        for name, parts in self._built_from.items():
+            for part in parts:
+                built_into[part].add(name)
+        # Plain data reads nothing when it is used, so long chains of it need no following.
+        self._hold_code = reach((name for name, read in self._calls_read.items() if read), built_into.__getitem__)
 
     def needed_by(self, names: Iterable[str]) -> set[str]:
         """The names, and all that they may read when they are called."""
-        related = reach(names, lambda name: self._built_from[name] | self._calls_read[name])
+        related = reach(names, lambda name: self._built_from[name] & self._hold_code | self._calls_read[name])
         return set(names).union(*(self._calls_read[name] for name in related))
 
     def keep(self, wanted: Collection[str]) -> list[Statement]:
@@ -57,9 +64,29 @@ class Slicer:
             if live & (statement.binds | self._changes[statement]) or _always_runs(statement):
                 kept.append(statement)
                 if isinstance(statement.node, ast.Assign):
-                    live -= statement.binds - self._graded
+                    live -= statement.binds - self._graded - self.only_called(statement)
                 live |= self.needed_by(statement.reads)
         return kept[::-1], live
+
+    def only_called(self, statement: Statement) -> set[str]:
+        """Helpers and built-ins that the statement rebinds, although functions do nothing with them but call them.
+
+        A demo's `loss = 0.3` or `max = 5` came after the student had tried the function that calls `loss` or `max`.
+        """
+        if isinstance(statement.node, (*FUNCTIONS, *IMPORTS, ast.ClassDef)):
+            return set()
+        return {name for name in statement.binds if self._is_only_called(name)}
+
+    def _find_only_called(self, name: str) -> bool:
+        if not hasattr(builtins, name) and not any(
+            isinstance(b.node, (*FUNCTIONS, *IMPORTS)) for b in self.binders[name]
+        ):
+            return False
+        users = (found.node for found in self._statements if name in found.reads_later)
+        nodes = [node for user in users for node in ast.walk(user)]
+        called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+        uses = [id(node) in called for node in nodes if isinstance(node, ast.Name) and node.id == name]
+        return bool(uses) and all(uses)
 
     def _find_changes(self, statement: Statement) -> frozenset[str]:
         """The names whose values running this statement may alter without binding them."""

@@ -9,13 +9,20 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+MAX_STATEMENTS = 3_000
 MAX_SYNTAX_ERRORS = 200  # in one cell or script; the rest of it then counts as one more
+_MAX_LINES_REREAD = 500_000  # each error has the parser start again, so a very long script may hold fewer
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 Repair = Callable[[str], str]
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]| (?:def|class) ")
 _DEFINES = re.compile(r"^ ?(?:(?:def|class)\s+(\w+)|(\w+)\s*[=(])", re.MULTILINE)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+class TooLongError(Exception):
+    def __init__(self) -> None:
+        super().__init__(f"The code has more than {MAX_STATEMENTS:,} top-level statements.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +54,8 @@ def split(section: str, source: str, repair: Repair) -> list[Statement | Broken]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for item in _recover(section, lines, repair):
+            if len(found) > MAX_STATEMENTS:
+                raise TooLongError
             found += [item] if isinstance(item, Broken) else (_analyse(section, node, lines) for node in _flatten(item))
     return found
 
@@ -72,7 +81,11 @@ def _recover(section: str, lines: list[str], repair: Repair) -> Iterator[ast.stm
         if end == len(lines):
             return
         errors += 1
-        start = cuts[bisect.bisect_right(cuts, end)] if errors < MAX_SYNTAX_ERRORS else len(lines)
+        start = (
+            cuts[bisect.bisect_right(cuts, end)]
+            if errors < min(MAX_SYNTAX_ERRORS, _MAX_LINES_REREAD / len(lines))
+            else len(lines)
+        )
         yield from _second_try(section, "\n".join(lines[end:start]), end, repair)
 
 

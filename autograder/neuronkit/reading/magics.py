@@ -4,9 +4,10 @@ import re
 
 # These run their body as Python. Any other cell magic, such as %%bash, does not.
 _WRAPPERS = r"time|timeit|capture|prun|memit|debug"
-_CELL_MAGIC = re.compile(r"\A((?:\s*#.*\n)*\s*)%%(\w+)(.*)")
+_CELL_MAGIC = re.compile(r"\A((?:\s*+#.*\n)*+\s*+)%%(\w+)(.*)")
+_LONGEST_REPAIRED = 30_000
 _TIMED_LINE = re.compile(r"^([ \t]*)%(?:time|prun) +(?=\w)", re.MULTILINE)
-_SHELL_OR_MAGIC = re.compile(r"[!%]\w.*(?:\n\s*(?:#.*)?)*")
+_SHELL_OR_MAGIC = re.compile(r"[!%]\w.*+(?:\n[ \t]*+(?:#.*+)?)*+")
 
 
 def python_of(cell: str) -> str:
@@ -30,8 +31,10 @@ def repair(text: str) -> str:
     """A statement that is not Python, with its magics and prompts made harmless."""
     if _SHELL_OR_MAGIC.fullmatch(text):
         return ""
-    if not re.search(r"^\s*(?:[!%?]|>>>|In \[)|= *[!%]|\?$", text, flags=re.MULTILINE):
-        return text  # IPython is slow to import, and would change nothing.
+    if len(text) > _LONGEST_REPAIRED or not re.search(
+        r"^[ \t]*(?:[!%?]|>>>|In \[)|= *[!%]|\?$", text, flags=re.MULTILINE
+    ):
+        return text  # IPython is slow to import, and slower still on a long text.
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:

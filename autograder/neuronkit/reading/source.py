@@ -9,7 +9,7 @@ from neuronkit.course.assignment import Assignment
 from neuronkit.portable.imports import package_of
 from neuronkit.portable.program import Program
 from neuronkit.portable.slicing import reach
-from neuronkit.portable.statements import FUNCTIONS, IMPORTS, Broken, Statement
+from neuronkit.portable.statements import FUNCTIONS, IMPORTS, Broken, Statement, TooLongError
 from neuronkit.reading.document import MAX_CODE_CHARACTERS, UnreadableError, clean, read_document, source_text
 from neuronkit.reading.magics import python_of, repair, written_module
 from neuronkit.records import Place, Section, Work
@@ -26,7 +26,10 @@ class Source:
         for section, (_, python) in zip(self._document.code, cells, strict=True):
             if module := written_module(section.text):
                 helpers[module] = python
-        self.program = Program(cells, helpers, assignment.graded_names, repair)
+        try:
+            self.program = Program(cells, helpers, assignment.graded_names, repair)
+        except TooLongError as error:
+            raise UnreadableError(str(error), "Take out what is not part of the work, and hand it in again.") from None
         used = (Section(f"{name}.py", helpers[name]) for name in self.program.modules[1:])
         self.sections = (*self._document.code, *used)
         self._refuse_other_work()
@@ -116,6 +119,6 @@ class Source:
     @property
     def packages_used(self) -> frozenset[str]:
         """The allowed packages, other than NumPy, that the graded code imports."""
-        lines = (line for kept in self.program.kept for line in re.findall(r".*\bimport\b.*", kept.text))
+        lines = (line for kept in self.program.kept for line in kept.text.split("\n") if "import" in line)
         words = {package_of(word) for line in lines for word in re.findall(r"\w+", line)}
         return frozenset(self._assignment.allowed_imports).intersection(words) - {"numpy"}

@@ -99,10 +99,12 @@ def test_shapes(student, rng):
 
 
 def test_saturation(student, rng):
-    """Keeps a finite history, and takes the full step, when predictions reach 0 and 1"""
+    """Keeps a finite history, and takes every step in full, when predictions reach 0 and 1"""
     X, y = np.array([[40.0], [35.0], [-40.0], [30.0]]) * rng.uniform(1, 1.1), np.array([1.0, 1.0, 0.0, 0.0])
     w, b, _ = student.train_neuron(X, y, 0.5, 2, False, any_shape=True)
     expect((w, b), solution.train_neuron(X, y, 0.5, 2, False)[:2], "w", "b", tolerance=9e-6)
+    # Here the loss is next to nothing after one step, which tempts a trainer to stop early.
+    student.train_neuron.matches(X[:3] / 10, y[:3], 2.0, 4, False, any_shape=True)
 
 
 def test_no_side_effects(student, rng):
