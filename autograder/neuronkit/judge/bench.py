@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from neuronkit.confine.child import LimitError
 from neuronkit.confine.runner import Call, LoadState, Runner
 from neuronkit.confine.sandbox import Sandbox
 from neuronkit.confine.wire import encode
@@ -33,6 +34,8 @@ class WorkingVersions:
         if request in self._replies:
             return self._replies[request]
         [(outcome, _)] = self._runner.call_each([Call(name, args)])
+        if outcome.trouble == "timeout":
+            raise LimitError("timeout")  # The student's call asked for it, and is the one that ran out of time.
         if outcome.trouble:
             return encode(Outcome(trouble="raised", error=outcome.error or "RuntimeError", message=outcome.message))
         if self._size > _REMEMBERED_BYTES:
@@ -87,7 +90,7 @@ class Bench:
 
     def _charge(self, attempt: tuple[str, frozenset[str]], outcome: Outcome, seconds: float) -> None:
         self._seconds[attempt[0]] += seconds
-        self._blow_ups[attempt] += outcome.trouble == "memory"
+        self._blow_ups[attempt] += outcome.trouble in ("memory", "crash")
         if outcome.trouble == "timeout" or self._blow_ups[attempt] >= _BLOW_UPS:
             self._halted[attempt] = replace(outcome, message="")
         elif self._seconds[attempt[0]] > _LIMITS_PER_FUNCTION * self._key.assignment.limits.cpu_seconds:

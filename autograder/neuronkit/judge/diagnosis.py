@@ -11,7 +11,7 @@ from neuronkit.judge import catalogue
 from neuronkit.judge.key import Key
 from neuronkit.judge.student import Function, Student, Subject
 from neuronkit.portable.examples import SEVERAL, Examples
-from neuronkit.portable.outcome import Outcome
+from neuronkit.portable.outcome import Outcome, holds_only_numbers
 from neuronkit.records import Diagnosis
 
 _MOST_GLOBALS = 4
@@ -61,8 +61,13 @@ class Evidence:
 
     def _global_in_place_of_argument(self, names: Sequence[str]) -> Diagnosis | None:
         """If giving a global the value of an argument mends every example, the function reads the wrong one."""
+        everything = range(len(self.seen))
+        if sum(bool(self.examples.fault(index, self.seen[index])) for index in everything) < SEVERAL:
+            return None
         for guess in self._guesses(names[:_MOST_GLOBALS], [name for name in names if name in self.examples.parameters]):
-            if all(self._is_mended(index, guess) for index in range(len(self.seen))):
+            mended = (all(self._is_mended(index, guess, shift) for index in everything) for shift in (0, 1))
+            # If any other value would do as well, the name was merely undefined, and only ever printed.
+            if next(mended) and not next(mended):
                 return catalogue.reads_global(sorted(guess))
         return None
 
@@ -73,11 +78,15 @@ class Evidence:
         meanings: list[int | str] = [*range(len(self.examples.parameters)), "rows", "columns"]
         yield from (alike | {name: meaning} for name in names if name not in alike for meaning in meanings)
 
-    def _is_mended(self, index: int, guess: dict[str, int | str]) -> bool:
+    def _is_mended(self, index: int, guess: dict[str, int | str], shift: int) -> bool:
         args = self.examples.cases[index].args
         shape = np.shape(args[0]) if args and isinstance(args[0], np.ndarray) else ()
         values: dict[int | str, Any] = dict(enumerate(args)) | dict(zip(("rows", "columns"), shape, strict=False))
         if not set(guess.values()) <= set(values):
             return index > 0  # This example leaves that argument at its default; the first one decides.
         variables = {name: values[meaning] for name, meaning in guess.items()}
+        if shift:
+            variables = {
+                name: np.add(value, shift) if holds_only_numbers(value) else None for name, value in variables.items()
+            }
         return not self.examples.fault(index, self._subject.call(Call(self.examples.function, args, variables)))

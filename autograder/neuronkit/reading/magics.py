@@ -5,7 +5,8 @@ import re
 # These run their body as Python. Any other cell magic, such as %%bash, does not.
 _WRAPPERS = r"time|timeit|capture|prun|memit|debug"
 _CELL_MAGIC = re.compile(r"\A((?:\s*+#.*\n)*+\s*+)%%(\w+)(.*)")
-_LONGEST_REPAIRED = 30_000
+_NOT_PYTHON = re.compile(r"^[ \t]*[!%?]|\A\s*(?:>>>|In \[)|= *[!%]|\?$", re.MULTILINE)
+_LONGEST_REPAIRED, _MOST_MAGICS = 30_000, 12
 _TIMED_LINE = re.compile(r"^([ \t]*)%(?:time|prun) +(?=\w)", re.MULTILINE)
 _SHELL_OR_MAGIC = re.compile(r"[!%]\w.*+(?:\n[ \t]*+(?:#.*+)?)*+")
 
@@ -31,10 +32,8 @@ def repair(text: str) -> str:
     """A statement that is not Python, with its magics and prompts made harmless."""
     if _SHELL_OR_MAGIC.fullmatch(text):
         return ""
-    if len(text) > _LONGEST_REPAIRED or not re.search(
-        r"^[ \t]*(?:[!%?]|>>>|In \[)|= *[!%]|\?$", text, flags=re.MULTILINE
-    ):
-        return text  # IPython is slow to import, and slower still on a long text.
+    if len(text) > _LONGEST_REPAIRED or not 0 < len(_NOT_PYTHON.findall(text)) <= _MOST_MAGICS:
+        return text  # IPython is slow to import, and reads the whole text again for each magic.
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
