@@ -23,7 +23,14 @@ def main(root: Path, assignment_name: str) -> None:
     except KitError as error:
         sys.exit(f"Error: {error}")
     write_atomically(for_gradescope, json.dumps(results_json(graded), indent=2))
-    # Imported only now: otter brings pandas, and until here the memory was needed for the student's code.
-    from neuronkit.integrations.otter.results import otter_results
+    if not _is_gradescope(root):
+        # Imported only now: otter brings pandas, and until here the memory was needed for the student's code.
+        from neuronkit.integrations.otter.results import otter_results
 
-    write_atomically(for_otter, pickle.dumps(otter_results(graded)))
+        write_atomically(for_otter, pickle.dumps(otter_results(graded)))
+
+
+def _is_gradescope(root: Path) -> bool:
+    """otter's Dockerfile leaves the metadata empty."""
+    metadata = root / "submission_metadata.json"
+    return metadata.is_file() and b"created_at" in metadata.read_bytes()
