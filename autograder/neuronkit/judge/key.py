@@ -181,4 +181,4 @@ def _fault_of_model(examples: Examples, index: int, model: Outcome) -> str:
 
 
 def _blanked(value: Any) -> Any:
-    return tuple(map(_blanked, value)) if isinstance(value, tuple) else np.zeros(np.shape(value))
+    return tuple(map(_blanked, value)) if isinstance(value, tuple) else np.zeros_like(value)

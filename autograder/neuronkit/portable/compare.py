@@ -53,7 +53,7 @@ def conform(
     """`actual` as float arrays of the expected shapes, or a Mismatch. A tuple stands for several results."""
     if actual is None:
         raise Mismatch("nothing", "It returned nothing (None).")
-    parts = [(name, _numbers(name, got), np.shape(want)) for name, got, want in _parts(actual, expected, names)]
+    parts = [(name, _numbers(name, got, want), np.shape(want)) for name, got, want in _parts(actual, expected, names)]
     for name, got, shape in parts:
         if got.shape != shape and not (any_shape and got.squeeze().shape == tuple(n for n in shape if n != 1)):
             detail = f"{name} should be {_shape_words(shape)}, but it is {_shape_words(got.shape)}."
@@ -94,8 +94,9 @@ def _parts(actual: Any, expected: Any, names: Sequence[str]) -> list[tuple[str, 
     return list(zip(names, actual, expected, strict=True))
 
 
-def _numbers(name: str, value: Any) -> Any:
-    if not holds_only_numbers(value):
+def _numbers(name: str, value: Any, expected: Any) -> Any:
+    # True and False count as numbers only where they are what is asked for.
+    if not (holds_only_numbers(value) or (np.asarray(expected).dtype == bool and holds_only_numbers(value, "biuf"))):
         raise Mismatch("type", f"{name} is not numeric.", f"{name} should be numeric, but it is {_type_words(value)}.")
     try:
         return np.asarray(value, dtype=float)

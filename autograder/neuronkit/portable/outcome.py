@@ -67,11 +67,11 @@ def plain(value: Any, depth: int = 0) -> Any:
     return tuple(items) if isinstance(value, tuple) else items
 
 
-def holds_only_numbers(value: Any) -> bool:
+def holds_only_numbers(value: Any, kinds: str = "iuf") -> bool:
     """Ask this before `np.asarray`, which makes every entry of a list of text as long as the longest."""
     if isinstance(value, list | tuple):
-        return all(isinstance(item, float) or holds_only_numbers(item) for item in value)
-    return isinstance(value, float | int | np.ndarray | np.generic) and np.asarray(value).dtype.kind in "iuf"
+        return all(isinstance(item, float) or holds_only_numbers(item, kinds) for item in value)
+    return isinstance(value, float | int | np.ndarray | np.generic) and np.asarray(value).dtype.kind in kinds
 
 
 def _plain_array(value: Any, depth: int) -> Any:
