@@ -1,14 +1,19 @@
 """Answers to the second assignment, in other styles than its catalogue, through the real judge and the self-check."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
 
 import pytest
 from judging import judge_samples, lost, named
+from release.as_student import python
 from samples import ROOT, Sample
 
 from neuronkit.course.folder import Course
+from neuronkit.judge.key import Key
+from neuronkit.release.generate import write_files
+from neuronkit.release.student import student_files
 
 ASSIGNMENT = Course(ROOT).assignment("beyond-one-neuron")
 CASES = tomllib.loads((Path(__file__).parent / "beyond_cases.toml").read_text("utf-8"))["case"]
@@ -36,6 +41,24 @@ def test_right_answers_pass_and_wrong_ones_are_named_truly(results, case):
     assert result.judgement.status == "graded", result.judgement.message
     assert lost(result) == ({re.match(r"def (\w+)", case["code"])[1]} if mistake else set())
     assert named(result) == ([] if mistake in (None, "other") else [mistake])
+
+
+def test_the_self_check_passes_all_right_work_and_names_only_what_the_judge_names(results, tmp_path):
+    write_files(tmp_path / "release", student_files(ASSIGNMENT))
+    write_files(tmp_path / "work", {f"all/{case['name']}.py": f"{MODEL}\n\n{case['code']}".encode() for case in CASES})
+    done = python(tmp_path / "release", ROOT / "tests/release/check_many.py", tmp_path / "work")
+    found = dict(map(json.loads, done.stdout.splitlines()))
+    assert len(found) == len(CASES), done.stderr
+    catalogue = {known.diagnosis.id: known.diagnosis.what for known in Key(ASSIGNMENT).mistakes}
+    caught = 0
+    for case in CASES:
+        findings, result = found[f"{case['name']}.py"], results[case["name"]]
+        failed = {exercise for exercise, (state, _) in findings.items() if state != "passed"}
+        said = " ".join(word for _, text in findings.values() for word in text.split())
+        assert failed <= lost(result), case["name"]
+        assert {mistake for mistake, what in catalogue.items() if what in said} <= set(named(result)), case["name"]
+        caught += bool(failed)
+    assert caught > 0.85 * sum("mistake" in case for case in CASES)
 
 
 def test_one_slip_keeps_part_of_the_marks(results):
