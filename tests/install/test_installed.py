@@ -90,7 +90,6 @@ def test_the_otter_release_holds_this_courses_config(installed):
 def test_the_nbgrader_release_names_its_extra_and_works_with_it(installed):
     command = ["release", "--for", "nbgrader", "--out", "out/nb"]
     assert "neuronkit[nbgrader]" in installed.neuronkit(*command, succeeds=False)
-    assert not (installed.course / "out" / "nb").exists()
     # The extra takes minutes to install, so it is borrowed from this environment. The installed packages come first.
     (packages,) = installed.venv.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))

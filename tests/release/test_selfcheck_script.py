@@ -1,4 +1,5 @@
 import ast
+import re
 import sys
 
 import pytest
@@ -32,6 +33,12 @@ def test_the_self_check_needs_only_numpy_and_python_3_10():
             if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
                 top = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
                 assert top in {"numpy", "neuronkit", *sys.stdlib_module_names} - {"resource", "fcntl", "signal"}, name
+
+
+def test_the_self_checks_patterns_compile_on_python_3_10():
+    """Possessive quantifiers and atomic groups came with 3.11."""
+    for name, source in engine_modules().items():
+        assert not re.findall(r""".*\br["'].*(?:(?<!\\)[*+?}]\+|\(\?>).*""", source), name
 
 
 def test_untouched_then_solved(any_assignment, tmp_path):
@@ -113,6 +120,16 @@ def test_a_module_of_the_students_own_is_loaded(folder):
 def test_a_magic_inside_a_function_is_mended_without_ipython(folder):
     (folder / "IPython.py").write_text("raise ImportError")
     assert check(folder, with_body("sigmoid", "%time pass\n!ls\nreturn (1 + np.tanh(z / 2)) / 2")["sigmoid"])[0] == 0
+
+
+@pytest.mark.parametrize("top", [True, False])
+def test_an_allowed_package_that_is_not_installed_is_no_failure(folder, top):
+    without = "import runpy, sys; sys.modules['matplotlib'] = None; runpy.run_path('selfcheck.py', run_name='__main__')"
+    line = "from matplotlib.pyplot import plot\n"
+    sigmoid = with_body("sigmoid", line * (not top) + "plot(z)\nreturn (1 + np.tanh(z / 2)) / 2")["sigmoid"]
+    (folder / "single_neuron.py").write_text(f"{SOLVED}\n{line * top}{sigmoid}", "utf-8")
+    run = python(folder, "-c", without)
+    assert run.returncode == 0 and "sigmoid: cannot be checked, since matplotlib is not installed" in run.stdout
 
 
 def test_hints_and_examples_follow_the_config(folder, tmp_path):

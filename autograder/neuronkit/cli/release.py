@@ -47,6 +47,6 @@ def release(
     from neuronkit.course.folder import Course
 
     course = Course.find()
-    # Only the chosen target is imported, since another may need an extra. One that does says so as it is imported.
+    # Only the chosen target is imported. One that needs an extra names it.
     write = getattr(import_module(f"neuronkit.release.{target}"), f"release_{target}")
     say(f"Wrote {write(course, course.assignment(assignment), out)}")

@@ -26,7 +26,7 @@ def main(paper: Paper, folder: Path, arguments: Sequence[str]) -> int:
     print(f"Checking {path.name}\n", flush=True)
     findings = check_file(paper, path)
     print(report(findings))
-    return int(not all(finding.passed for finding in findings))
+    return int(any(finding.state in ("failed", "unwritten") for finding in findings))
 
 
 def default_file(paper: Paper, folder: Path) -> Path:

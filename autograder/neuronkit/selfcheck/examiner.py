@@ -1,9 +1,13 @@
 """Trying a student's functions on the public examples, and seeing that their answers can be read."""
 
+import re
+from importlib.util import find_spec
+
 from neuronkit.course.assignment import Question
 from neuronkit.judge import catalogue
 from neuronkit.portable.answers import UnreadableAnswer, is_blank, read_choice, read_number
 from neuronkit.portable.compare import describe_trouble, show
+from neuronkit.portable.imports import package_of
 from neuronkit.portable.outcome import Outcome
 from neuronkit.reading.source import Source
 from neuronkit.reading.survey import is_attempt
@@ -60,6 +64,9 @@ class Examiner:
         outcome = seen[index]
         if outcome.trouble in _UNWRITTEN:
             return self._unwritten(name, outcome.trouble)
+        if package := self._not_installed(outcome):
+            advice = f"The grader has it. To get it here: python -m pip install {package}"
+            return Finding(name, "waiting", f"cannot be checked, since {package} is not installed.", (advice,))
         if self._is_mended_by_defaults(task, index):
             advice = f"Keep the handout's first line: {task.signature}"
             return Finding(name, "failed", "Its default arguments are not those of the handout.", (advice,))
@@ -91,6 +98,16 @@ class Examiner:
         if trouble == "blank":
             return Finding(name, "unwritten", "not written yet.", advice, trouble)
         return Finding(name, "failed", "There is no function of this name.", advice, trouble)
+
+    def _not_installed(self, outcome: Outcome) -> str:
+        """The allowed package, if any, whose absence from this machine caused the error."""
+        quoted = re.findall(r"'(\w+)", outcome.message)[:1]
+        if outcome.error == "NameError" and quoted and self._source:
+            quoted = re.findall(r"\w+", " ".join(found.text for found in self._source.definitions(quoted[0])))
+        elif outcome.error != "ModuleNotFoundError":
+            return ""
+        allowed = self._paper.assignment.allowed_imports
+        return next((name for name in map(package_of, quoted) if name in allowed and not find_spec(name)), "")
 
     def _is_mended_by_defaults(self, task: Task, index: int) -> bool:
         """Whether the example comes out right once the arguments that it leaves out are given."""
