@@ -5,10 +5,11 @@ There is no confinement, no diagnosis and no carrying of earlier mistakes, as th
 """
 
 import copy
+import io
 import re
 import warnings
 import zlib
-from contextlib import redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 
 import numpy as np
 import solution
@@ -48,13 +49,20 @@ def mark_answer(student, question):
         assert abs(float(given.replace("−", "-").replace(",", ".")) - model) <= within + 1e-9
 
 
+@contextmanager
+def _hushed():
+    """nbgrader would give no points for a cell in which a progress bar wrote to stderr."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        yield
+
+
 class Function:
     def __init__(self, theirs, model):
         self._theirs, self._model, self._changed = theirs, model, False
 
     def unchecked(self, *args):
         given = copy.deepcopy(args)
-        with redirect_stdout(None), warnings.catch_warnings(record=True) as self._warned:
+        with _hushed(), warnings.catch_warnings(record=True) as self._warned:
             warnings.simplefilter("always")
             result = self._theirs(*given)
         self._changed |= not all(map(np.array_equal, args, given))
@@ -65,7 +73,7 @@ class Function:
             self.unchecked(*args)
 
     def matches(self, *args, quiet=False, **options):
-        with redirect_stdout(None):
+        with _hushed():
             result = expect(self.unchecked(*args), self._model(*args), **options)
         assert not (quiet and any(re.search("overflow|invalid", str(each.message)) for each in self._warned))
         return result

@@ -70,6 +70,7 @@ def submissions(released, marker):
         "cut-short": {NOTEBOOK: tools.CUT_SHORT},
         "fault": {"work.py": tools.FAULT},
     }
+    files["right"] |= {"selfcheck.py": (marker.parent / "release" / NAME / "selfcheck.py").read_bytes()}
     files["right"] |= {"timestamp.txt": "2025-03-01 10:00:00.000000 UTC", "submission_secret.txt": "abc"}
     return {f"{who}/{NAME}/{name}": content for who, theirs in files.items() for name, content in theirs.items()}
 
@@ -202,6 +203,7 @@ def test_generated_feedback_names_the_mistake_and_leaks_nothing(made, stock):
     assert b"Hint:" in pages[f"wrong/{NAME}/single_neuron.html"]
     assert b"cut short" in pages[f"cut-short/{NAME}/single_neuron.html"]
     assert pages[f"deleted/{NAME}/single_neuron.html"].count(b"Grade cell:") == 8
+    assert len(pages[f"right/{NAME}/single_neuron.html"]) < 1.2 * len(pages[f"wrong/{NAME}/single_neuron.html"])
     assert pages[f"right/{NAME}/submission_secret.txt"] == b"abc"
     assert leaks_in(made, pages) == set()
 

@@ -4,6 +4,7 @@ It is built afresh from the text of their cells. Their metadata is not trusted, 
 """
 
 import json
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ from neuronkit.reading.document import UnreadableError, clean, read_document, so
 from neuronkit.records import Standing, Work
 from neuronkit.report.text import exercise_text, summary_text
 
+_HEADING = "# From the autograder. Any marks or penalty added later are in the score at the top of the page."
+_WIDTH = 100  # nbgrader's pages cut longer lines off
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _METADATA = _KERNEL | {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
 
@@ -39,7 +42,7 @@ def autograded_notebook(
 ) -> str:
     theirs = list(_their_cells(work)) if work and standing.status == "graded" else []
     outputs = _outputs(standing, feedback)
-    cells = [_as_json(_Cell("code", "# Feedback"), None, summary_text(standing, feedback))]
+    cells = [_as_json(_Cell("code", _HEADING), None, summary_text(standing, feedback))]
     cells += [_as_json(cell, masters.get(cell.id), outputs.get(cell.id, "")) for cell in _mended(theirs, masters)]
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": _METADATA, "cells": cells}, indent=1)
 
@@ -52,7 +55,8 @@ def _outputs(standing: Standing, feedback: FeedbackSettings) -> dict[str, str]:
 
 
 def _their_cells(work: Work) -> Iterator[_Cell]:
-    yield from (_Cell("code", f"# {name}.py\n{clean(source_text(code))}") for name, code in work.helpers.items())
+    helpers = {name: code for name, code in work.helpers.items() if name != "selfcheck"}  # ours, and very long
+    yield from (_Cell("code", f"# {name}.py\n{clean(source_text(code))}") for name, code in helpers.items())
     try:
         cells = [_read_cell(cell) for cell in json.loads(source_text(work.content), strict=False)["cells"]]
     except (ValueError, LookupError, TypeError, RecursionError):  # a script, or an old kind of notebook
@@ -85,11 +89,17 @@ def _mended(theirs: list[_Cell], masters: Mapping[str, Master]) -> Iterator[_Cel
     yield from (cell for cell in lost.values() if masters[cell.id].points is not None)
 
 
+def _wrapped(text: str) -> str:
+    lines = text.split("\n")
+    indents = (" " * min(len(line) - len(line.lstrip()) + 2, 8) for line in lines)
+    return "\n".join(textwrap.fill(line, _WIDTH, subsequent_indent=i) for line, i in zip(lines, indents, strict=True))
+
+
 def _as_json(cell: _Cell, master: Master | None, output: str) -> dict[str, Any]:
     made: dict[str, Any] = {"cell_type": cell.kind, "metadata": {}, "source": cell.source}
     if master:
         made["metadata"]["nbgrader"] = cell_role(cell.id, master.points, is_answer=master.is_answer)
     if cell.kind == "code":
-        outputs = [{"output_type": "stream", "name": "stdout", "text": output}] if output else []
+        outputs = [{"output_type": "stream", "name": "stdout", "text": _wrapped(output)}] if output else []
         made |= {"execution_count": None, "outputs": outputs}
     return made

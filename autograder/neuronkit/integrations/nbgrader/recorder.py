@@ -39,7 +39,8 @@ class Recorder:
         """Returns whether nbgrader now holds just what `standing` says, with nothing of its own added."""
         submission, notebook = self._submission(student)
         is_new_work, submission.timestamp = submission.timestamp != timestamp, timestamp
-        grades = self._rows(api.Grade, notebook_id=notebook.id).all()
+        # nbgrader's indexes start with the cell, so naming the cells saves a scan of the whole course.
+        grades = self._rows(api.Grade, notebook_id=notebook.id).filter(api.Grade.cell_id.in_(self._items)).all()
         for grade in grades:
             score = standing.marks[self._items[grade.cell_id]].score
             if grade.manual_score is None:
@@ -52,6 +53,7 @@ class Recorder:
         self._book.db.commit()
         by_hand = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
         comments = self._book.db.query(api.Comment.manual_comment).filter_by(notebook_id=notebook.id)
+        comments = comments.filter(api.Comment.cell_id.in_([cell.id for cell in self._notebook.solution_cells]))
         return not by_hand and not any(text for (text,) in comments) and penalty == standing.late_penalty
 
     def _rows(self, table: Any, **where: str) -> Any:
