@@ -76,9 +76,12 @@ def revival_figure(student):
     w, b = student.revive_relu(any_shape=True)
     errors = ramp_errors(revival(*w, b))
     require(np.isfinite(errors).all() and errors[-1] >= GOAL, "")
-    curves = (drawn("level", "the goal", [0], [GOAL]), drawn("line", "your start", np.arange(len(errors)), errors))
+    curves = (
+        drawn("level", "the goal", [0], np.log10([GOAL])),
+        drawn("line", "your start", np.arange(len(errors)), np.log10(errors + 1e-12)),
+    )
     caption = f"From your start the error goes from {errors[0]:.3g} to {errors[-1]:.3g}. The goal is below {GOAL}."
-    return Figure("Training the ReLU", caption, "epochs", "mean squared error", curves)
+    return Figure("Training the ReLU", caption, "epochs", "log10 of the error", curves)
 
 
 def figures(student):
