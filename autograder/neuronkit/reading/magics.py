@@ -4,11 +4,11 @@ import re
 
 # These run their body as Python. Any other cell magic, such as %%bash, does not.
 _WRAPPERS = r"time|timeit|capture|prun|memit|debug"
-_CELL_MAGIC = re.compile(r"\A((?:\s*+#.*\n)*+\s*+)%%(\w+)(.*)")
+_CELL_MAGIC = re.compile(r"\A((?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*)%%(\w+)(.*)")
 _NOT_PYTHON = re.compile(r"^[ \t]*[!%?]|\A\s*(?:>>>|In \[)|= *[!%]|\?$", re.MULTILINE)
 _LONGEST_REPAIRED, _MOST_MAGICS = 30_000, 12
 _TIMED_LINE = re.compile(r"^([ \t]*)%(?:time|prun) +(?=\w)", re.MULTILINE)
-_SHELL_OR_MAGIC = re.compile(r"[!%]\w.*+(?:\n[ \t]*+(?:#.*+)?)*+")
+_SHELL_OR_MAGIC = re.compile(r"[!%]\w.*(?:\n[ \t]*(?:#.*)?)*")
 
 
 def python_of(cell: str) -> str:
