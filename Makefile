@@ -27,6 +27,7 @@ verify: install
 
 bench: install
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/review_pages.py
 
 # After upgrading packages in .venv, record their versions.
 pins:

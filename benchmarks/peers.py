@@ -91,6 +91,7 @@ def _hand_in(course, student, notebook):
     """The notebook that this course released, with the student's answers in it."""
     theirs = {cell.id: cell.source for cell in nbformat.read(notebook, as_version=4).cells}
     released = nbformat.read(course / "release" / ASSIGNMENT.name / STUB.name, as_version=4)
+    released.cells = [cell for cell in released.cells if cell.id in theirs or "nbgrader" in cell.metadata]
     for cell in released.cells:
         if cell.metadata.get("nbgrader", {}).get("solution"):
             cell.source = theirs[cell.id]

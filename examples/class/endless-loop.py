@@ -2,36 +2,47 @@
 import numpy as np
 
 
-# attempt f79304106e
+# attempt edee241c43
 def sigmoid(z):
-    z = np.clip(z, -500, 500)
-    return 1 / (1 + np.exp(-z))
+    z = np.asarray(z, dtype=float)
+    e = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1 / (1 + e), e / (1 + e))
 
 
-# attempt af203943f6
+# attempt d3ed9bf0b6
 def forward(inputs, weights, bias):
     scores = np.dot(inputs, weights) + bias
     return sigmoid(scores), scores
 
 
-# attempt 4517b4834c
+# attempt da8721ecf8
 def bce_loss(a, y, eps=1e-8):
     a = np.clip(a, eps, 1 - eps)
     return float(-np.mean(y * np.log(a) + (1 - y) * np.log(1 - a)))
 
 
-# attempt 66627292f8
+# attempt f877d8c569
 def gradients(X, y, w, b):
     err = sigmoid(X @ w + b) - y
     return np.mean(X * err[:, None], axis=0), np.mean(err)
 
 
-# attempt f46e8cd94e
+# attempt 3f72ee6a2e
 def check_grad(X, y, w, b, dw, db, h=1e-6):
-    theta = np.append(w, b)
-    f = lambda t: bce_loss(forward(X, t[:-1], t[-1])[0], y)
-    numeric = [(f(theta + e) - f(theta - e)) / (2 * h) for e in h * np.eye(theta.size)]
-    return float(np.abs(np.append(dw, db) - numeric).max())
+    w = w.copy()
+    diffs = []
+    for j in range(len(w)):
+        old = w[j]
+        w[j] = old + h
+        up = bce_loss(forward(X, w, b)[0], y)
+        w[j] = old - h
+        down = bce_loss(forward(X, w, b)[0], y)
+        w[j] = old
+        diffs.append(abs((up - down) / (2 * h) - dw[j]))
+    up = bce_loss(forward(X, w, b + h)[0], y)
+    down = bce_loss(forward(X, w, b - h)[0], y)
+    diffs.append(abs((up - down) / (2 * h) - db))
+    return max(diffs)
 
 
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
@@ -39,27 +50,24 @@ def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
         pass
 
 
-# attempt 8209342ca
+# attempt 27394afbe9
 def relu_gradients(x, w, b, target):
-    z = (w * x).sum() + b
-    a = max(0, z)
-    loss = (a - target) ** 2
-    dL_da = 2 * (a - target)
-    da_dz = 1 if z > 0 else 0
-    dz_dw = x
-    return loss, dL_da * da_dz * dz_dw, dL_da * da_dz
+    z = float(x @ w + b)
+    a = max(0.0, z)
+    dz = 2 * (a - target) if z > 0 else 0.0
+    return (a - target) ** 2, dz * x, dz
 
 
-q1_gradient = 0.0
+q1_gradient = -2
 
 
-q1_why = "c"
+q1_why = "C"
 
 
-q2_cannot = "A"
+q2_cannot = "b"
 
 
-q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
+q2_data = [(-1, 0), (1, 1)]
 
 
 q3_parameters = 769
@@ -68,16 +76,16 @@ q3_parameters = 769
 q4_z = -0.8
 
 
-q4_a = 0.69
+q4_a = 0.31
 
 
-q4_new_z = 1.2
+q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
 
 
 q4_new_a = 0.7685
 
 
-q5_first_loss = 0.5
+q5_first_loss = 0.693
 
 
 q5_xor = "B, E"

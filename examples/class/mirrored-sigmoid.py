@@ -6,45 +6,43 @@ def sigmoid(z):
     return 1 / (1 + np.exp(z))
 
 
-# attempt 537178ba0a
-def forward(inputs, weights, bias):
-    scores = np.dot(inputs, weights) + bias
-    return sigmoid(scores), scores
+# attempt 641f229dd0
+def forward(X, w, b):
+    z = X @ w + b
+    a = sigmoid(z)
+    return a, z
 
 
-# attempt 46b156d1ad
+# attempt 50712ea6b3
 def bce_loss(a, y, eps=1e-8):
-    total = 0.0
-    for p, label in zip(a, y):
-        p = min(max(p, eps), 1 - eps)
-        if label == 1:
-            total -= np.log(p)
-        else:
-            total -= np.log(1 - p)
-    return total / len(y)
+    a = np.clip(a, eps, 1 - eps)
+    return -(y @ np.log(a) + (1 - y) @ np.log(1 - a)) / y.size
 
 
-# attempt 888216858f
+# attempt ab12926185
 def gradients(X, y, w, b):
-    err = sigmoid(X @ w + b) - y
-    return np.mean(X * err[:, None], axis=0), np.mean(err)
+    m = X.shape[0]
+    A, Z = forward(X, w, b)
+    dZ = A - y
+    dw = (1 / m) * np.dot(X.T, dZ)
+    db = (1 / m) * np.sum(dZ)
+    return dw, db
 
 
-# attempt f181fc069e
+# attempt 6d3d9a8079
 def check_grad(X, y, w, b, dw, db, h=1e-6):
-    def L(w_, b_):
-        return bce_loss(forward(X, w_, b_)[0], y)
+    def loss(w, b):
+        z = X @ w + b
+        return np.mean(np.logaddexp(0, z) - y * z)
 
-    dw_num = np.zeros_like(w)
-    for i in range(len(w)):
-        w_p = w.copy(); w_p[i] += h
-        w_m = w.copy(); w_m[i] -= h
-        dw_num[i] = (L(w_p, b) - L(w_m, b)) / (2*h)
-    db_num = (L(w, b+h) - L(w, b-h)) / (2*h)
-    return max(np.max(np.abs(dw - dw_num)), abs(db - db_num))
+    num_w = np.array([(loss(w + h * e, b) - loss(w - h * e, b)) / (2 * h) for e in np.eye(len(w))])
+    num_b = (loss(w, b + h) - loss(w, b - h)) / (2 * h)
+    print("dw claimed:", dw, "numeric:", num_w)
+    print("db claimed:", db, "numeric:", num_b)
+    return max(np.abs(num_w - dw).max(), np.abs(num_b - db))
 
 
-# attempt 85b2fff17b
+# attempt 3612b80aed
 def train_neuron(features, labels, alpha=0.5, epochs=200, show=True):
     weights = np.zeros(len(features[0]))
     bias = 0
@@ -60,12 +58,12 @@ def train_neuron(features, labels, alpha=0.5, epochs=200, show=True):
     return weights, bias, losses
 
 
-# attempt 8fec3b9605
+# attempt 4dab6286cd
 def relu_gradients(x, w, b, target):
-    z = np.dot(w, x) + b
-    if z <= 0:
-        return target ** 2, np.zeros_like(w), 0.0
-    return (z - target) ** 2, 2 * (z - target) * x, 2 * (z - target)
+    z = sum(xi * wi for xi, wi in zip(x, w)) + b
+    a = z if z > 0 else 0.0
+    g = 2 * (a - target) if z > 0 else 0.0
+    return (a - target) ** 2, [g * xi for xi in x], g
 
 
 q1_gradient = 0
@@ -74,22 +72,22 @@ q1_gradient = 0
 q1_why = "c"
 
 
-q2_cannot = "B"
+q2_cannot = "A"
 
 
 q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 768
+q3_parameters = 769
 
 
-q4_z = -0.8
+q4_z = "−0.8"
 
 
-q4_a = 0.31
+q4_a = 0.69
 
 
-q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
+q4_new_z = 1.2
 
 
 q4_new_a = 0.23

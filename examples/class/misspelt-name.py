@@ -2,31 +2,32 @@
 import numpy as np
 
 
-# attempt b6e5ee4c91
+# attempt 5914ace1cb
 def sigmoid(z):
-    z = np.clip(z, -500, 500)
-    return 1 / (1 + np.exp(-z))
+    z = np.asarray(z, dtype=float)
+    e = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1 / (1 + e), e / (1 + e))
 
 
-# attempt 1cbb93c8eb
+# attempt f46b911f97
 def forward(X, w, b):
-    z = X @ w + b
-    a = sigmoid(z)
-    return a, z
+    z = np.zeros(len(X))
+    for i in range(len(X)):
+        z[i] = np.dot(X[i], w) + b
+    return sigmoid(z), z
 
 
-# attempt 2aee7d0ae2
+# attempt 1fe29aacea
 def bce_loss(a, y, eps=1e-12):
     p = np.minimum(np.maximum(a, eps), 1 - eps)
     total = np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))
     return float(-total / len(y))
 
 
-# attempt 2f30d0a2b8
+# attempt f68fa624f7
 def gradients(X, y, w, b):
-    a, _ = forward(X, w, b)
-    error = a - y
-    return X.T @ error / len(y), float(np.mean(error))
+    err = sigmoid(X @ w + b) - y
+    return np.mean(X * err[:, None], axis=0), np.mean(err)
 
 
 def check_gradient(X, y, w, b, dw, db, h=1e-6):
@@ -43,23 +44,23 @@ def check_gradient(X, y, w, b, dw, db, h=1e-6):
     return float(worst)
 
 
-# attempt 5fd6d106fb
-def train_neuron(features, labels, alpha=0.5, epochs=200, show=True):
-    weights = np.zeros(len(features[0]))
-    bias = 0
-    losses = []
-    while len(losses) < epochs:
-        probs, _ = forward(features, weights, bias)
-        losses.append(bce_loss(probs, labels))
-        grad_w, grad_b = gradients(features, labels, weights, bias)
-        weights -= alpha * grad_w
-        bias -= alpha * grad_b
-        if show:
-            print(len(losses), losses[-1])
-    return weights, bias, losses
+# attempt 5b61502dee
+def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
+    w = np.zeros(X.shape[1])
+    b = 0.0
+    history = []
+    for t in range(steps):
+        a, _ = forward(X, w, b)
+        history.append(bce_loss(a, y))
+        dw, db = gradients(X, y, w, b)
+        w = w - lr * np.asarray(dw)
+        b = b - lr * db
+        if verbose and t % 20 == 0:
+            print("step", t, "loss", history[-1])
+    return w, b, history
 
 
-# attempt 2b71436e1d
+# attempt d2c4cba038
 def relu_gradients(x, w, b, target):
     z = float(x @ w + b)
     a = max(0.0, z)
@@ -67,19 +68,19 @@ def relu_gradients(x, w, b, target):
     return (a - target) ** 2, dz * x, dz
 
 
-q1_gradient = -2
+q1_gradient = 0.0
 
 
-q1_why = "c"
+q1_why = "D"
 
 
 q2_cannot = "B"
 
 
-q2_data = [(1, 0), (2, 1)]
+q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 768 + 1
+q3_parameters = 768
 
 
 q4_z = "−0.8"
@@ -88,19 +89,19 @@ q4_z = "−0.8"
 q4_a = 0.69
 
 
-q4_new_z = 1.2
+q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
 
 
-q4_new_a = 0.7685
+q4_new_a = 0.23
 
 
 q5_first_loss = 0.5
 
 
-q5_xor = "eb"
+q5_xor = "B"
 
 
 q1_in_words = "The ReLU is flat there, so nothing gets updated."
 
 
-q2_in_words = "It makes the model non-linear."
+q2_in_words = "It shifts the line."

@@ -2,48 +2,50 @@
 import numpy as np
 
 
-# attempt aafd68373b
+# attempt 54626467ba
 def sigmoid(z):
-    return 0.5 * (1 + np.tanh(z / 2))
+    z = np.asarray(z, dtype=float)
+    e = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1 / (1 + e), e / (1 + e))
 
 
-# attempt b42955d6f0
+# attempt 9f84768b8c
 def forward(X, w, b):
-    z = X @ w + b
-    a = sigmoid(z)
-    return a, z
+    z = np.zeros(len(X))
+    for i in range(len(X)):
+        z[i] = np.dot(X[i], w) + b
+    return sigmoid(z), z
 
 
 def bce_loss(a, y, eps=1e-8):
     return -np.mean(y * np.log(a) + (1 - y) * np.log(1 - a))
 
 
-# attempt 6b56d050cd
+# attempt 10f5f554ed
 def gradients(X, y, w, b):
-    m = X.shape[0]
-    A, Z = forward(X, w, b)
-    dZ = A - y
-    dw = (1 / m) * np.dot(X.T, dZ)
-    db = (1 / m) * np.sum(dZ)
-    return dw, db
+    a, _ = forward(X, w, b)
+    dw = np.zeros_like(w)
+    db = 0.0
+    for i in range(len(y)):
+        dw += (a[i] - y[i]) * X[i]
+        db += a[i] - y[i]
+    return dw / len(y), db / len(y)
 
 
-# attempt 515b4b1b75
+# attempt fc1ce3bc0c
 def check_grad(X, y, w, b, dw, db, h=1e-6):
-    def loss_at(weights, bias):
-        a, _ = forward(X, weights, bias)
-        return bce_loss(a, y)
+    def loss(w, b):
+        z = X @ w + b
+        return np.mean(np.logaddexp(0, z) - y * z)
 
-    worst = abs(db - (loss_at(w, b + h) - loss_at(w, b - h)) / (2 * h))
-    for i in range(len(w)):
-        step = np.zeros(len(w))
-        step[i] = h
-        numeric = (loss_at(w + step, b) - loss_at(w - step, b)) / (2 * h)
-        worst = max(worst, abs(dw[i] - numeric))
-    return float(worst)
+    num_w = np.array([(loss(w + h * e, b) - loss(w - h * e, b)) / (2 * h) for e in np.eye(len(w))])
+    num_b = (loss(w, b + h) - loss(w, b - h)) / (2 * h)
+    print("dw claimed:", dw, "numeric:", num_w)
+    print("db claimed:", db, "numeric:", num_b)
+    return max(np.abs(num_w - dw).max(), np.abs(num_b - db))
 
 
-# attempt 5db8dee081
+# attempt c9eb25f8a1
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     w = np.zeros(X.shape[1])
     b = 0.0
@@ -59,7 +61,7 @@ def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     return w, b, history
 
 
-# attempt 8d5685d624
+# attempt f83a828159
 def relu_gradients(x, w, b, target):
     z = (w * x).sum() + b
     a = max(0, z)
@@ -73,22 +75,22 @@ def relu_gradients(x, w, b, target):
 q1_gradient = 0
 
 
-q1_why = "c"
+q1_why = "C"
 
 
 q2_cannot = "B"
 
 
-q2_data = [(-1, 0), (1, 1)]
+q2_data = [(1, 0), (2, 1)]
 
 
-q3_parameters = 769
+q3_parameters = 768 + 1
 
 
-q4_z = -0.8
+q4_z = "−0.8"
 
 
-q4_a = 0.69
+q4_a = 0.31
 
 
 q4_new_z = 1.2
@@ -97,13 +99,13 @@ q4_new_z = 1.2
 q4_new_a = 0.77
 
 
-q5_first_loss = 0.693
+q5_first_loss = np.log(2)
 
 
 q5_xor = "eb"
 
 
-q1_in_words = "The gradient is too small."
+q1_in_words = "The ReLU is flat there, so nothing gets updated."
 
 
-q2_in_words = "It shifts the line."
+q2_in_words = "It makes the model non-linear."

@@ -2,39 +2,31 @@
 import numpy as np
 
 
-# attempt 34c1a624dc
+# attempt acf8f659ac
 def sigmoid(z):
-    return 0.5 * (1 + np.tanh(z / 2))
+    z = np.clip(z, -500, 500)
+    return 1 / (1 + np.exp(-z))
 
 
-# attempt a6bd65680c
+# attempt b1197a14e2
 def forward(X, w, b):
-    z = (X * w).sum(axis=1) + b
-    a = sigmoid(z)
-    return (a, z)
+    z = np.zeros(len(X))
+    for i in range(len(X)):
+        z[i] = np.dot(X[i], w) + b
+    return sigmoid(z), z
 
 
-# attempt d87e736d5f
+# attempt ac37bac233
 def bce_loss(a, y, eps=1e-8):
-    total = 0.0
-    for p, label in zip(a, y):
-        p = min(max(p, eps), 1 - eps)
-        if label == 1:
-            total -= np.log(p)
-        else:
-            total -= np.log(1 - p)
-    return total / len(y)
+    a = np.clip(a, eps, 1 - eps)
+    return -(y @ np.log(a) + (1 - y) @ np.log(1 - a)) / y.size
 
 
-# attempt 7a13a5397f
+# attempt 4a7d575d17
 def gradients(X, y, w, b):
     a, _ = forward(X, w, b)
-    dw = np.zeros_like(w)
-    db = 0.0
-    for i in range(len(y)):
-        dw += (a[i] - y[i]) * X[i]
-        db += a[i] - y[i]
-    return dw / len(y), db / len(y)
+    error = a - y
+    return X.T @ error / len(y), float(np.mean(error))
 
 
 def check_grad(X, y, w, b, dw, db, h=1e-6):
@@ -44,64 +36,62 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
     return max(np.max(np.abs(dw - num_w)), abs(db - num_b))
 
 
-# attempt a4a1feb624
+# attempt 76491961a1
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
-    w = np.zeros(X.shape[1])
-    b = 0.0
+    X = np.hstack([X, np.ones((len(X), 1))])
+    theta = np.zeros(X.shape[1])
     history = []
     for t in range(steps):
-        a, _ = forward(X, w, b)
+        a = sigmoid(X @ theta)
         history.append(bce_loss(a, y))
-        dw, db = gradients(X, y, w, b)
-        w = w - lr * np.asarray(dw)
-        b = b - lr * db
-        if verbose and t % 20 == 0:
-            print("step", t, "loss", history[-1])
-    return w, b, history
+        theta -= lr * X.T @ (a - y) / len(y)
+        if verbose and t % 50 == 0:
+            print(t, history[-1])
+    return theta[:-1], theta[-1], history
 
 
-# attempt 9913d5316f
+# attempt 77774510ca
 def relu_gradients(x, w, b, target):
-    z = np.dot(w, x) + b
-    if z <= 0:
-        return target ** 2, np.zeros_like(w), 0.0
-    return (z - target) ** 2, 2 * (z - target) * x, 2 * (z - target)
+    z = float(x @ w + b)
+    a = max(0.0, z)
+    dz = 2 * (a - target) if z > 0 else 0.0
+    return (a - target) ** 2, dz * x, dz
 
 
-q1_gradient = 0.0
+q1_gradient = 0
 
 
 q1_why = "C"
 
 
-q2_cannot = "A"
+q2_cannot = "B"
 
 
-q2_data = [(-1, 0), (1, 1)]
+q2_data = [(1, 0), (2, 1)]
 
 
-q3_parameters = 769
+q3_parameters = 768 + 1
 
 
 q4_z = "−0.8"
 
 
-q4_a = "0,31"
+q4_a = 0.31
 
 
-q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
+q4_new_z = 1.6
 
 
-q4_new_a = 0.77
+q4_new_a = 0.23
 
 
-q5_first_loss = np.log(2)
+q5_first_loss = 0.693
 
 
 q5_xor = "B, E"
 
 
-q1_in_words = "It is dead."
+q1_in_words = "The gradient is too small."
 
 
-q2_in_words = "It shifts the line."
+q2_in_words = "It makes the model non-linear."

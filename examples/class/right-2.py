@@ -2,37 +2,38 @@
 import numpy as np
 
 
-# attempt 8a24ede6a4
+# attempt 8c18f135d2
 def sigmoid(z):
     z = np.asarray(z, dtype=float)
     e = np.exp(-np.abs(z))
     return np.where(z >= 0, 1 / (1 + e), e / (1 + e))
 
 
-# attempt 4e92276658
-def forward(inputs, weights, bias):
-    scores = np.dot(inputs, weights) + bias
-    return sigmoid(scores), scores
+# attempt 10b64ce422
+def forward(X, w, b):
+    z = np.zeros(len(X))
+    for i in range(len(X)):
+        z[i] = np.dot(X[i], w) + b
+    return sigmoid(z), z
 
 
-# attempt 941a61dbe2
+# attempt f907a70c3
 def bce_loss(a, y, eps=1e-8):
     a = np.clip(a, eps, 1 - eps)
     return -(y @ np.log(a) + (1 - y) @ np.log(1 - a)) / y.size
 
 
-# attempt 30a38fd547
+# attempt 349e7769b1
 def gradients(X, y, w, b):
-    a, _ = forward(X, w, b)
-    dw = np.zeros_like(w)
-    db = 0.0
-    for i in range(len(y)):
-        dw += (a[i] - y[i]) * X[i]
-        db += a[i] - y[i]
-    return dw / len(y), db / len(y)
+    m = X.shape[0]
+    A, Z = forward(X, w, b)
+    dZ = A - y
+    dw = (1 / m) * np.dot(X.T, dZ)
+    db = (1 / m) * np.sum(dZ)
+    return dw, db
 
 
-# attempt 8c18f135d2
+# attempt ae7f150524
 def check_grad(X, y, w, b, dw, db, h=1e-6):
     def loss_at(weights, bias):
         a, _ = forward(X, weights, bias)
@@ -47,7 +48,7 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
     return float(worst)
 
 
-# attempt f907a70c3
+# attempt 6d881ed162
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     w, b = np.zeros(X.shape[1]), 0.0
     history = np.empty(steps)
@@ -60,12 +61,12 @@ def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     return w, b, history
 
 
-# attempt ae7f150524
+# attempt 50c6f87718
 def relu_gradients(x, w, b, target):
-    z = sum(xi * wi for xi, wi in zip(x, w)) + b
-    a = z if z > 0 else 0.0
-    g = 2 * (a - target) if z > 0 else 0.0
-    return (a - target) ** 2, [g * xi for xi in x], g
+    z = x @ w + b
+    a = np.maximum(0, z)
+    dz = 2 * (a - target) * (z > 0)
+    return (a - target) ** 2, dz * x, dz
 
 
 q1_gradient = 0.0
@@ -80,10 +81,10 @@ q2_cannot = "b"
 q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 768 + 1
+q3_parameters = 769
 
 
-q4_z = "−0.8"
+q4_z = -0.8
 
 
 q4_a = 0.31
@@ -92,10 +93,10 @@ q4_a = 0.31
 q4_new_z = 1.2
 
 
-q4_new_a = 0.77
+q4_new_a = 0.7685
 
 
-q5_first_loss = np.log(2)
+q5_first_loss = 0.693
 
 
 q5_xor = "eb"

@@ -2,33 +2,24 @@
 import numpy as np
 
 
-# attempt 8cdd2e1609
+# attempt 7c0316909e
 def sigmoid(z):
-    z = np.clip(z, -500, 500)
-    return 1 / (1 + np.exp(-z))
+    return 0.5 * (1 + np.tanh(z / 2))
 
 
-# attempt 6ab4d66a3a
-def forward(X, w, b):
-    z = np.zeros(len(X))
-    for i in range(len(X)):
-        z[i] = np.dot(X[i], w) + b
-    return sigmoid(z), z
+# attempt 96d4c28c2e
+def forward(inputs, weights, bias):
+    scores = np.dot(inputs, weights) + bias
+    return sigmoid(scores), scores
 
 
-# attempt e2aec6f024
+# attempt 432eae05cf
 def bce_loss(a, y, eps=1e-8):
-    total = 0.0
-    for p, label in zip(a, y):
-        p = min(max(p, eps), 1 - eps)
-        if label == 1:
-            total -= np.log(p)
-        else:
-            total -= np.log(1 - p)
-    return total / len(y)
+    a = np.clip(a, eps, 1 - eps)
+    return float(-np.mean(y * np.log(a) + (1 - y) * np.log(1 - a)))
 
 
-# attempt 3bf52ddf5d
+# attempt 1482c9cbc
 def gradients(X, y, w, b):
     m = X.shape[0]
     A, Z = forward(X, w, b)
@@ -38,7 +29,7 @@ def gradients(X, y, w, b):
     return dw, db
 
 
-# attempt 2d153e7c2a
+# attempt 6b254b0c4e
 def check_grad(X, y, w, b, dw, db, h=1e-6):
     def L(w_, b_):
         return bce_loss(forward(X, w_, b_)[0], y)
@@ -52,7 +43,7 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
     return max(np.max(np.abs(dw - dw_num)), abs(db - db_num))
 
 
-# attempt a83b618676
+# attempt 5e88daf401
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     w, b = np.zeros(X.shape[1]), 0.0
     history = np.empty(steps)
@@ -65,27 +56,27 @@ def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
     return w, b, history
 
 
-# attempt 7c0316909e
+# attempt 909c1caaf7
 def relu_gradients(x, w, b, target):
-    z = sum(xi * wi for xi, wi in zip(x, w)) + b
-    a = z if z > 0 else 0.0
-    g = 2 * (a - target) if z > 0 else 0.0
-    return (a - target) ** 2, [g * xi for xi in x], g
+    z = np.dot(w, x) + b
+    if z <= 0:
+        return target ** 2, np.zeros_like(w), 0.0
+    return (z - target) ** 2, 2 * (z - target) * x, 2 * (z - target)
 
 
-q1_gradient = 0
+q1_gradient = 0.0
 
 
-q1_why = "c"
+q1_why = "C"
 
 
-q2_cannot = "b"
+q2_cannot = "B"
 
 
-q2_data = [(1, 0), (2, 1)]
+q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 769
+q3_parameters = 768 + 1
 
 
 q4_z = "−0.8"
@@ -100,13 +91,13 @@ q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
 q4_new_a = 0.77
 
 
-q5_first_loss = np.log(2)
+q5_first_loss = 0.693
 
 
 q5_xor = "eb"
 
 
-q1_in_words = "The gradient is too small."
+q1_in_words = "The ReLU is flat there, so nothing gets updated."
 
 
-q2_in_words = "It makes the model non-linear."
+q2_in_words = "It moves the threshold away from zero."

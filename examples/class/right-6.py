@@ -2,25 +2,32 @@
 import numpy as np
 
 
-# attempt 656472f1a3
+# attempt 1a0d75985d
 def sigmoid(z):
-    return np.exp(-np.logaddexp(0, -z))
+    z = np.asarray(z, dtype=float)
+    e = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1 / (1 + e), e / (1 + e))
 
 
-# attempt 1a64e50cad
-def forward(X, w, b):
-    z = (X * w).sum(axis=1) + b
-    a = sigmoid(z)
-    return (a, z)
+# attempt 91000f49c8
+def forward(inputs, weights, bias):
+    scores = np.dot(inputs, weights) + bias
+    return sigmoid(scores), scores
 
 
-# attempt 66a260cd0b
+# attempt 8926b94c7f
 def bce_loss(a, y, eps=1e-8):
-    a = np.clip(a, eps, 1 - eps)
-    return float(-np.mean(y * np.log(a) + (1 - y) * np.log(1 - a)))
+    total = 0.0
+    for p, label in zip(a, y):
+        p = min(max(p, eps), 1 - eps)
+        if label == 1:
+            total -= np.log(p)
+        else:
+            total -= np.log(1 - p)
+    return total / len(y)
 
 
-# attempt 1130cbc97d
+# attempt f219f9919c
 def gradients(X, y, w, b):
     m = X.shape[0]
     A, Z = forward(X, w, b)
@@ -30,7 +37,7 @@ def gradients(X, y, w, b):
     return dw, db
 
 
-# attempt 2970ccec31
+# attempt 9d5d158a2f
 def check_grad(X, y, w, b, dw, db, h=1e-6):
     def loss_at(weights, bias):
         a, _ = forward(X, weights, bias)
@@ -45,23 +52,23 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
     return float(worst)
 
 
-# attempt 99570dc195
-def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
-    w = np.zeros(X.shape[1])
-    b = 0.0
-    history = []
-    for t in range(steps):
-        a, _ = forward(X, w, b)
-        history.append(bce_loss(a, y))
-        dw, db = gradients(X, y, w, b)
-        w = w - lr * np.asarray(dw)
-        b = b - lr * db
-        if verbose and t % 20 == 0:
-            print("step", t, "loss", history[-1])
-    return w, b, history
+# attempt 12068739fa
+def train_neuron(features, labels, alpha=0.5, epochs=200, show=True):
+    weights = np.zeros(len(features[0]))
+    bias = 0
+    losses = []
+    while len(losses) < epochs:
+        probs, _ = forward(features, weights, bias)
+        losses.append(bce_loss(probs, labels))
+        grad_w, grad_b = gradients(features, labels, weights, bias)
+        weights -= alpha * grad_w
+        bias -= alpha * grad_b
+        if show:
+            print(len(losses), losses[-1])
+    return weights, bias, losses
 
 
-# attempt 1a358ca0
+# attempt 35dfd43f37
 def relu_gradients(x, w, b, target):
     z = sum(xi * wi for xi, wi in zip(x, w)) + b
     a = z if z > 0 else 0.0
@@ -69,7 +76,7 @@ def relu_gradients(x, w, b, target):
     return (a - target) ** 2, [g * xi for xi in x], g
 
 
-q1_gradient = 0
+q1_gradient = 0.0
 
 
 q1_why = "C"
@@ -78,16 +85,16 @@ q1_why = "C"
 q2_cannot = "b"
 
 
-q2_data = [(1, 0), (2, 1)]
+q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 769
+q3_parameters = 768 + 1
 
 
-q4_z = -0.8
+q4_z = "−0.8"
 
 
-q4_a = "0,31"
+q4_a = 0.31
 
 
 q4_new_z = 1.2
@@ -105,4 +112,4 @@ q5_xor = "eb"
 q1_in_words = "It is dead."
 
 
-q2_in_words = "It moves the threshold away from zero."
+q2_in_words = "It shifts the line."

@@ -2,21 +2,28 @@
 import numpy as np
 
 
-# attempt 8d81728a07
+# attempt fd679a44dd
 def sigmoid(z):
-    return 0.5 * (1 + np.tanh(z / 2))
+    out = np.zeros(z.shape)
+    for idx in np.ndindex(z.shape):
+        if z[idx] >= 0:
+            out[idx] = 1 / (1 + np.exp(-z[idx]))
+        else:
+            out[idx] = np.exp(z[idx]) / (1 + np.exp(z[idx]))
+    return out
 
 
-# attempt 7983a4e629
-def forward(inputs, weights, bias):
-    scores = np.dot(inputs, weights) + bias
-    return sigmoid(scores), scores
+# attempt fb58f92dea
+def forward(X, w, b):
+    z = X @ w + b
+    a = sigmoid(z)
+    return a, z
 
 
-# attempt 72ef44c0d5
+# attempt d60dec6823
 def bce_loss(a, y, eps=1e-8):
     a = np.clip(a, eps, 1 - eps)
-    return float(-np.mean(y * np.log(a) + (1 - y) * np.log(1 - a)))
+    return -(y @ np.log(a) + (1 - y) @ np.log(1 - a)) / y.size
 
 
 def gradients(X, y, w, b):
@@ -31,23 +38,20 @@ def check_grad(X, y, w, b, dw, db, h=1e-6):
     return max(np.max(np.abs(dw - num_w)), abs(db - num_b))
 
 
-# attempt e3d5a9422a
+# attempt e1bdaaea00
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
-    w = np.zeros(X.shape[1])
-    b = 0.0
-    history = []
+    w, b = np.zeros(X.shape[1]), 0.0
+    history = np.empty(steps)
     for t in range(steps):
-        a, _ = forward(X, w, b)
-        history.append(bce_loss(a, y))
+        history[t] = bce_loss(forward(X, w, b)[0], y)
         dw, db = gradients(X, y, w, b)
-        w = w - lr * np.asarray(dw)
-        b = b - lr * db
-        if verbose and t % 20 == 0:
-            print("step", t, "loss", history[-1])
+        w, b = w - lr * dw, b - lr * db
+    if verbose:
+        print("final loss", history[-1])
     return w, b, history
 
 
-# attempt 81f86664ae
+# attempt 6e416e99b0
 def relu_gradients(x, w, b, target):
     z = x @ w + b
     a = np.maximum(0, z)
@@ -55,28 +59,28 @@ def relu_gradients(x, w, b, target):
     return (a - target) ** 2, dz * x, dz
 
 
-q1_gradient = 0
+q1_gradient = -2
 
 
-q1_why = "C"
+q1_why = "D"
 
 
 q2_cannot = "b"
 
 
-q2_data = [(1, 0), (2, 1)]
+q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
 q3_parameters = 768
 
 
-q4_z = "−0.8"
+q4_z = -0.9
 
 
 q4_a = 0.31
 
 
-q4_new_z = 1.6
+q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
 
 
 q4_new_a = 0.7685
@@ -85,10 +89,10 @@ q4_new_a = 0.7685
 q5_first_loss = 0.693
 
 
-q5_xor = "B"
+q5_xor = "B, E"
 
 
 q1_in_words = "The ReLU is flat there, so nothing gets updated."
 
 
-q2_in_words = "It moves the threshold away from zero."
+q2_in_words = "It shifts the line."

@@ -2,18 +2,16 @@
 import numpy as np
 
 
-# attempt 72218fdc
+# attempt 4317420e94
 def sigmoid(z):
-    z = np.clip(z, -500, 500)
-    return 1 / (1 + np.exp(-z))
+    return np.exp(-np.logaddexp(0, -z))
 
 
-# attempt f65d385e06
+# attempt 16d129d067
 def forward(X, w, b):
-    z = np.zeros(len(X))
-    for i in range(len(X)):
-        z[i] = np.dot(X[i], w) + b
-    return sigmoid(z), z
+    z = X @ w + b
+    a = sigmoid(z)
+    return a, z
 
 
 def bce_loss(a, y, eps=1e-8):
@@ -26,76 +24,76 @@ def gradients(X, y, w, b):
     return X.T @ (a - y), np.sum(a - y)
 
 
-# attempt 5b37c60e98
+# attempt 564dbc8d3
 def check_grad(X, y, w, b, dw, db, h=1e-6):
-    def L(w_, b_):
-        return bce_loss(forward(X, w_, b_)[0], y)
+    def loss_at(weights, bias):
+        a, _ = forward(X, weights, bias)
+        return bce_loss(a, y)
 
-    dw_num = np.zeros_like(w)
+    worst = abs(db - (loss_at(w, b + h) - loss_at(w, b - h)) / (2 * h))
     for i in range(len(w)):
-        w_p = w.copy(); w_p[i] += h
-        w_m = w.copy(); w_m[i] -= h
-        dw_num[i] = (L(w_p, b) - L(w_m, b)) / (2*h)
-    db_num = (L(w, b+h) - L(w, b-h)) / (2*h)
-    return max(np.max(np.abs(dw - dw_num)), abs(db - db_num))
+        step = np.zeros(len(w))
+        step[i] = h
+        numeric = (loss_at(w + step, b) - loss_at(w - step, b)) / (2 * h)
+        worst = max(worst, abs(dw[i] - numeric))
+    return float(worst)
 
 
-# attempt 5500460d69
+# attempt 4d4cb59aa7
 def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
-    X = np.hstack([X, np.ones((len(X), 1))])
-    theta = np.zeros(X.shape[1])
-    history = []
+    w, b = np.zeros(X.shape[1]), 0.0
+    history = np.empty(steps)
     for t in range(steps):
-        a = sigmoid(X @ theta)
-        history.append(bce_loss(a, y))
-        theta -= lr * X.T @ (a - y) / len(y)
-        if verbose and t % 50 == 0:
-            print(t, history[-1])
-    return theta[:-1], theta[-1], history
+        history[t] = bce_loss(forward(X, w, b)[0], y)
+        dw, db = gradients(X, y, w, b)
+        w, b = w - lr * dw, b - lr * db
+    if verbose:
+        print("final loss", history[-1])
+    return w, b, history
 
 
-# attempt 791579da0a
+# attempt 3ba1320b9d
 def relu_gradients(x, w, b, target):
-    z = x @ w + b
-    a = np.maximum(0, z)
-    dz = 2 * (a - target) * (z > 0)
-    return (a - target) ** 2, dz * x, dz
+    z = np.dot(w, x) + b
+    if z <= 0:
+        return target ** 2, np.zeros_like(w), 0.0
+    return (z - target) ** 2, 2 * (z - target) * x, 2 * (z - target)
 
 
-q1_gradient = 0
+q1_gradient = -2
 
 
 q1_why = "C"
 
 
-q2_cannot = "A"
+q2_cannot = "b"
 
 
-q2_data = [(1, 0), (2, 1)]
+q2_data = [(-3.0, 1), (-1.0, 0), (2.0, 0)]
 
 
-q3_parameters = 769
+q3_parameters = 768
 
 
-q4_z = "−0.8"
+q4_z = -0.8
 
 
-q4_a = 0.31
+q4_a = 0.69
 
 
-q4_new_z = 1.6
+q4_new_z = 0.8 - 0.7 + 1.5 - 0.4
 
 
 q4_new_a = 0.77
 
 
-q5_first_loss = 0.693
+q5_first_loss = np.log(2)
 
 
-q5_xor = "eb"
+q5_xor = "B, E"
 
 
 q1_in_words = "The ReLU is flat there, so nothing gets updated."
 
 
-q2_in_words = "It shifts the line."
+q2_in_words = "It moves the threshold away from zero."

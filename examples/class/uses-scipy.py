@@ -9,56 +9,55 @@ def sigmoid(z):
     return expit(z)
 
 
-# attempt 7e3a0ea6e1
+# attempt e3c2ae35d2
 def forward(X, w, b):
     z = X @ w + b
     a = sigmoid(z)
     return a, z
 
 
-# attempt 56b2217139
+# attempt 1b4b80b828
 def bce_loss(a, y, eps=1e-8):
-    total = 0.0
-    for p, label in zip(a, y):
-        p = min(max(p, eps), 1 - eps)
-        if label == 1:
-            total -= np.log(p)
-        else:
-            total -= np.log(1 - p)
-    return total / len(y)
+    return -np.mean(y * np.log(a + eps) + (1 - y) * np.log(1 - a + eps))
 
 
-# attempt ae5cc0ff06
+# attempt 9ff3b17af0
 def gradients(X, y, w, b):
     err = sigmoid(X @ w + b) - y
     return np.mean(X * err[:, None], axis=0), np.mean(err)
 
 
-# attempt 132b558fd
+# attempt 9c7eea6fe1
 def check_grad(X, y, w, b, dw, db, h=1e-6):
-    theta = np.append(w, b)
-    f = lambda t: bce_loss(forward(X, t[:-1], t[-1])[0], y)
-    numeric = [(f(theta + e) - f(theta - e)) / (2 * h) for e in h * np.eye(theta.size)]
-    return float(np.abs(np.append(dw, db) - numeric).max())
+    def L(w_, b_):
+        return bce_loss(forward(X, w_, b_)[0], y)
+
+    dw_num = np.zeros_like(w)
+    for i in range(len(w)):
+        w_p = w.copy(); w_p[i] += h
+        w_m = w.copy(); w_m[i] -= h
+        dw_num[i] = (L(w_p, b) - L(w_m, b)) / (2*h)
+    db_num = (L(w, b+h) - L(w, b-h)) / (2*h)
+    return max(np.max(np.abs(dw - dw_num)), abs(db - db_num))
 
 
-# attempt d8bd37929d
-def train_neuron(X, y, lr=0.5, steps=200, verbose=True):
-    w = np.zeros(X.shape[1])
-    b = 0.0
-    history = []
-    for t in range(steps):
-        a, _ = forward(X, w, b)
-        history.append(bce_loss(a, y))
-        dw, db = gradients(X, y, w, b)
-        w = w - lr * np.asarray(dw)
-        b = b - lr * db
-        if verbose and t % 20 == 0:
-            print("step", t, "loss", history[-1])
-    return w, b, history
+# attempt e52ff3c23c
+def train_neuron(features, labels, alpha=0.5, epochs=200, show=True):
+    weights = np.zeros(len(features[0]))
+    bias = 0
+    losses = []
+    while len(losses) < epochs:
+        probs, _ = forward(features, weights, bias)
+        losses.append(bce_loss(probs, labels))
+        grad_w, grad_b = gradients(features, labels, weights, bias)
+        weights -= alpha * grad_w
+        bias -= alpha * grad_b
+        if show:
+            print(len(losses), losses[-1])
+    return weights, bias, losses
 
 
-# attempt 7e34893498
+# attempt 7c392bc552
 def relu_gradients(x, w, b, target):
     z = np.dot(w, x) + b
     if z <= 0:
@@ -72,31 +71,31 @@ q1_gradient = 0
 q1_why = "C"
 
 
-q2_cannot = "b"
+q2_cannot = "B"
 
 
-q2_data = [(-1, 0), (1, 1)]
+q2_data = [(1, 0), (2, 1)]
 
 
 q3_parameters = 769
 
 
-q4_z = "−0.8"
+q4_z = -0.9
 
 
-q4_a = 0.31
+q4_a = "0,31"
 
 
 q4_new_z = 1.2
 
 
-q4_new_a = 0.77
+q4_new_a = 0.7685
 
 
-q5_first_loss = np.log(2)
+q5_first_loss = 0.5
 
 
-q5_xor = "B, E"
+q5_xor = "eb"
 
 
 q1_in_words = "The ReLU is flat there, so nothing gets updated."
