@@ -19,7 +19,8 @@ def verify(
     from neuronkit.course.folder import Course
     from neuronkit.verify import run
 
-    course, faults = Course.find(), []
+    course = Course.find()
+    faults: list[str] = []
 
     def report(finding: "Finding") -> None:
         say(f"  {'FAILED' if finding.faults else 'ok':6}  {finding.claim}")

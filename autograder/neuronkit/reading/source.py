@@ -39,8 +39,10 @@ class Source:
         bound = {name for statement in self.program.statements for name in statement.binds}
         named = bound | {broken.name for broken in self.program.broken}
         for other, functions in self._assignment.others.items():
-            if len(named & set(functions) - ours) > 2 * len(named & ours):
-                cause = f"This is work for the assignment {other}, not for {self._assignment.name}."
+            theirs = len(named & set(functions) - ours)
+            # A few functions pasted in from last week are no sign of it, so long as any of this week's is there.
+            if theirs > (max(2 * len(named & ours), len(functions) // 2) if named & ours else 1):
+                cause = f"This looks like work for the assignment {other}, not for {self._assignment.name}."
                 raise UnreadableError(cause, "Hand in the right file.")
         if not bound and not named & ours and not any(map(self.in_prose, self._assignment.functions)):
             raise UnreadableError("The file holds no Python code that defines anything.")
