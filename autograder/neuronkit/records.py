@@ -51,6 +51,7 @@ class Check:
     passed: bool
     reason: str = ""  # for the student: never holds a scoring input, or text from their code
     evidence: str = ""  # for staff only
+    blank: bool = False  # it failed because nothing is written yet
 
 
 @dataclass(frozen=True)

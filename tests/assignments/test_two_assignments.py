@@ -69,3 +69,16 @@ def test_the_engine_names_nothing_of_the_second_assignment():
     words = re.compile(r"perceptron|xor_network|revive_relu|bce_with_logits|neuron_step|decision_boundary|loss_curves")
     engine = (path for path in (ROOT / "autograder/neuronkit").rglob("*.*") if "__pycache__" not in path.parts)
     assert [path for path in engine if words.search(path.read_text("utf-8", errors="ignore").lower())] == []
+
+
+def test_one_review_site_holds_both(school, browser, tmp_path):
+    with serving(copy := school.copy_to(tmp_path)) as address:
+        page = browser.new_page()
+        page.goto(address)
+        page.get_by_role("link", name=SECOND).click()
+        page.get_by_role("link", name="History").click()
+        page.get_by_role("button", name="Undo").first.click()
+        assert page.inner_text(".brand") == SECOND
+        page.get_by_role("link", name=FIRST).click()
+        assert page.inner_text(".brand") == FIRST
+    assert students(copy, SECOND)["stub"]["total"] == 0

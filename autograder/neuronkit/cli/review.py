@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from neuronkit.cli.options import RESULTS, AssignmentName, Results, Unconfined, open_gradebook, say
+from neuronkit.errors import KitError
 
 
 def review(
@@ -17,5 +18,13 @@ def review(
     from neuronkit.review.app import serve
     from neuronkit.review.site import Site
 
-    site = Site(open_gradebook(results, assignment), unconfined=unconfined)
-    serve(site, port, lambda address: say(f"Open {address}\nAnyone with this address can change grades. Ctrl-C stops."))
+    books = [open_gradebook(results, assignment)]
+    for name in books[0].store.assignments():
+        try:
+            books += [] if name == books[0].assignment.name else [open_gradebook(results, name)]
+        except KitError as error:
+            say(f"{name} is left out. {error}")
+    sites = [Site(book, unconfined=unconfined) for book in books]
+    serve(
+        sites, port, lambda address: say(f"Open {address}\nAnyone with this address can change grades. Ctrl-C stops.")
+    )

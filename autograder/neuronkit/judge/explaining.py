@@ -50,7 +50,7 @@ def _from_source(source: Source, function: str, result: ExerciseResult) -> Exerc
     """Causes that only reading can find: there is no behaviour to look at."""
     if broken := source.syntax_error(function):
         problem = describe_trouble(Outcome(trouble="syntax", message=broken.message.rstrip("."))).detail
-        checks = tuple(replace(c, reason="") if not c.passed else c for c in result.checks)
+        checks = tuple(replace(check, reason="", evidence="") for check in result.checks)
         return replace(
             result, checks=checks, trouble="syntax", problem=problem, place=source.place(broken.section, broken.line)
         )

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -142,7 +142,8 @@ class Suites:
             if isinstance(asked, Call):
                 asked = f"{asked.name}({', '.join(show(arg, 80) for arg in asked.args)})"
             evidence.append(asked if outcome.trouble else f"{asked} gave {show(outcome.value, 200)}")
-        return Check(passing.id, passing.title, passing.share, False, reason, "\n".join(filter(None, evidence)))
+        blank = isinstance(error, Mismatch) and error.difference.kind == "blank"
+        return replace(passing, passed=False, reason=reason, evidence="\n".join(filter(None, evidence)), blank=blank)
 
     def use_seed(self, seed: int) -> None:
         """No student is judged by a test that the model solution fails, so that is tried first."""

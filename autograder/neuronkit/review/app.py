@@ -2,7 +2,7 @@
 
 import logging
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from importlib.resources import files
 
@@ -10,6 +10,7 @@ from flask import Flask, Response, g, render_template, request
 from jinja2 import StrictUndefined
 from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
 
 from neuronkit.course.dates import spell
@@ -31,8 +32,10 @@ class _Response(Response):
         super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)
 
 
-def create_app(site: Site, guard: Guard) -> Flask:
+def create_app(site: Site, guard: Guard, others: Mapping[str, str] | None = None) -> Flask:
+    """`others` gives the address of each other assignment in the same results folder."""
     app = Flask(__name__)
+    app.jinja_env.globals["other_assignments"] = others or {}
     app.response_class = _Response
     app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     _set_up_templates(app, guard)
@@ -89,16 +92,22 @@ def _prose(text: str) -> Markup:
     return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
 
 
-def serve(site: Site, port: int, announce: Callable[[str], None]) -> None:
+def serve(sites: Sequence[Site], port: int, announce: Callable[[str], None]) -> None:
+    """The first assignment is at the top, and each other one under its own name."""
     guard = Guard()
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its log of requests would hold the token
-    app = create_app(site, guard)
-    server = make_server("127.0.0.1", port, app, threaded=True)
+    roots = {site: "" if site is sites[0] else f"/assignment/{site.name}" for site in sites}
+    apps = {
+        root: create_app(site, guard, {other.name: f"{roots[other]}/" for other in sites if other is not site})
+        for site, root in roots.items()
+    }
+    server = make_server("127.0.0.1", port, DispatcherMiddleware(apps.pop(""), dict(apps)), threaded=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        site.overview()
-        site.publish()
+        sites[0].overview()
+        sites[0].publish()
         announce(f"http://127.0.0.1:{server.port}/?token={guard.token}")
         server.serve_forever()
     finally:
-        site.close()
+        for site in sites:
+            site.close()

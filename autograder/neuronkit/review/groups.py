@@ -57,7 +57,7 @@ class Group:
     @property
     def attempted(self) -> bool:
         if self.check:
-            return "not answered" not in self.check.reason
+            return not self.check.blank
         return self.typical.trouble not in _NOT_ATTEMPTED
 
     @property

@@ -17,6 +17,7 @@ _PATIENCE = 0.05  # seconds for which an edit waits for its files; a large group
 class Site:
     def __init__(self, book: Gradebook, *, unconfined: bool = False) -> None:
         self._book, self._unconfined = book, unconfined
+        self.name = book.assignment.name
         self._course_stamp = self._stamp()
         self._overview: Overview | None = None
         self._loading, self._judging = threading.Lock(), threading.Lock()
@@ -28,7 +29,7 @@ class Site:
         with self._loading:
             if (stamp := self._stamp()) != self._course_stamp:
                 course = Course(self._book.course.root)
-                self._book = Gradebook(course, course.assignment(self._book.assignment.name), self._book.store.folder)
+                self._book = Gradebook(course, course.assignment(self.name), self._book.store.folder)
                 self._course_stamp = stamp
                 self.publish()
             snapshot = self._book.snapshot()

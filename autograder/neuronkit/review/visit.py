@@ -85,7 +85,7 @@ class Visit:
 
     def here_with(self, **changes: object) -> str:
         kept = {key: value for key, value in request.args.items() if key not in ("token", "saved", "regraded")}
-        return f"{request.path}?{urlencode(kept | changes)}".rstrip("?")
+        return f"{request.script_root}{request.path}?{urlencode(kept | changes)}".rstrip("?")
 
     @property
     def just_saved(self) -> list[Edit]:
@@ -105,4 +105,4 @@ def visit() -> Visit:
 def back() -> str:
     """The page that a form was on. It is never another site's."""
     address = request.form.get("back", "")
-    return address if re.fullmatch(r"/(?!/)[\w./?&=%+~-]*", address, re.ASCII) else "/"
+    return address if re.fullmatch(r"/(?!/)[\w./?&=%+~-]*", address, re.ASCII) else f"{request.script_root}/"
