@@ -8,7 +8,7 @@ from neuronkit.course.folder import Course
 from neuronkit.errors import KitError
 from neuronkit.judge.key import Key
 from neuronkit.judge.pool import judge_one
-from neuronkit.judge.suites import with_suites
+from neuronkit.judge.session import with_suites
 from neuronkit.records import Work
 
 SOURCE, CONFIG = "solutions/week-3/solution.py", "grading_config.yml"

@@ -87,8 +87,12 @@ def test_the_otter_release_holds_this_courses_config(installed):
         assert archive.read(config) == (installed.course / "grading_config.yml").read_bytes()
 
 
-def test_the_nbgrader_release_names_its_extra_and_works_with_it(installed):
+def test_only_an_existing_nbgrader_course_needs_the_extra_and_it_is_named(installed):
     command = ["release", "--for", "nbgrader", "--out", "out/nb"]
+    installed.neuronkit(*command)
+    assert (installed.course / "out/nb/source/single-neuron/single_neuron.ipynb").is_file()
+    with (installed.course / "out/nb/nbgrader_config.py").open("a") as config:
+        config.write("c.CourseDirectory.course_id = 'ml'\n")
     assert "neuronkit[nbgrader]" in installed.neuronkit(*command, succeeds=False)
     # The extra takes minutes to install, so it is borrowed from this environment. The installed packages come first.
     (packages,) = installed.venv.glob("lib/*/site-packages")

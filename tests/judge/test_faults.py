@@ -50,6 +50,15 @@ def test_a_test_that_crashes_on_one_students_values_gives_no_score(tmp_path):
         assert worker.judge(RIGHT).judgement.exercises["sigmoid"].passed
 
 
+def test_an_authors_own_fixtures_and_parameters_work_for_every_student(tmp_path):
+    text = "@pytest.fixture\ndef z():\n    yield np.zeros(1)\n@pytest.mark.parametrize('shift', [0, 7])\n"
+    assignment = with_test(tmp_path, text + "def test_more(student, z, shift): student.sigmoid.matches(z + shift)")
+    constant = Work("half.py", script(cells(**with_body("sigmoid", "return 0 * z + 0.5"))))
+    with contextlib.closing(Worker(assignment)) as worker:
+        results = [worker.judge(work).judgement.exercises["sigmoid"] for work in (constant, RIGHT)]
+    assert [[check.passed for check in result.checks[-2:]] for result in results] == [[True, False], [True, True]]
+
+
 def test_the_environment_cannot_switch_tests_off(monkeypatch):
     expected = judge_one(single_neuron(), RIGHT)
     monkeypatch.setenv("PYTEST_ADDOPTS", "-k formula")

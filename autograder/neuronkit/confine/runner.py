@@ -58,6 +58,10 @@ class Runner:
         self._answers: dict[str, Outcome] | None = None
         self._steps_begun: list[int] = []
 
+    @property
+    def resident_mb(self) -> float:
+        return self._child.resident_mb if self._child else 0.0
+
     def answer(self, name: str) -> Outcome:
         """A variable as it stood when the program was first loaded, before any call."""
         while self._answers is None:

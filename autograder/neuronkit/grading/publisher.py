@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from neuronkit.course.config import FeedbackSettings
@@ -30,8 +29,9 @@ class Publisher:
         """Import what the first page needs. That takes about as long as a worker takes to start, so do both at once."""
         first_plot = self._feedback.examples and not self._figures.exists()
         with suppress(Exception):  # the page that needs it reports the fault
-            for module in ("neuronkit.report.page", *["matplotlib.figure"] * first_plot):
-                import_module(module)
+            from neuronkit.report.page import warm_up
+
+            warm_up(plots=first_plot)
 
     def render(self, row: Row, display: Display | None = None) -> str:
         from neuronkit.report.page import render_page

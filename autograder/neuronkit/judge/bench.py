@@ -17,6 +17,7 @@ from neuronkit.reading.source import Source
 _REMEMBERED_BYTES = 32 * 2**20
 _LIMITS_PER_FUNCTION = 12  # all of a function's calls together may take this many time limits
 _BLOW_UPS = 2
+_IDLE_MB = 150
 
 
 class WorkingVersions:
@@ -71,6 +72,11 @@ class Bench:
         return View(self, frozenset(replaced))
 
     def runner(self, replaced: frozenset[str]) -> Runner:
+        idle = [runner for other, runner in self._runners.items() if other != replaced]
+        # Idle children are kept to save forks, but the memory limit is for the submission as a whole.
+        if sum(runner.resident_mb for runner in idle) > _IDLE_MB:
+            for runner in idle:
+                runner.close()
         if replaced not in self._runners:
             parameters = {name: self._key.parameters[name] for name in sorted(replaced)}
             self._runners[replaced] = Runner(

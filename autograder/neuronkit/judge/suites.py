@@ -1,28 +1,22 @@
-"""One long-lived pytest session, whose tests are collected once and run again for each submission."""
+"""Running an exercise's collected tests on a subject, and turning each one's end into a `Check`."""
 
 import os
 import zlib
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pytest
 
 from neuronkit.confine.runner import Call
-from neuronkit.errors import AuthorError, GraderError, KitError
+from neuronkit.errors import AuthorError, KitError
 from neuronkit.judge.key import Key
 from neuronkit.judge.slips import refuse_silent_slips, refuse_wrong_numbers_in_words
 from neuronkit.judge.student import Student, Subject
 from neuronkit.portable.compare import Mismatch, show
 from neuronkit.portable.outcome import Outcome
 from neuronkit.records import Check
-
-T = TypeVar("T")
-_UNUSED_PLUGINS = (
-    "cacheprovider capture doctest faulthandler junitxml legacypath logging pastebin setuponly setupplan stepwise "
-    "terminal terminalprogress threadexception unraisableexception warnings"
-)
 
 
 @dataclass(frozen=True)
@@ -48,6 +42,7 @@ class Suites:
         self.key, self.seed = key, key.assignment.seed
         self._tests: dict[str, list[tuple[pytest.Function, Check]]] = {name: [] for name in key.assignment.exercises}
         self._student = Student(key, key)
+        self._plain: set[str] = set()  # exercises whose tests need nothing more from pytest once they are proved
         self._usual_calls: dict[str, list[Call]] = {}  # what each exercise's tests ask of the model solution
 
     @pytest.fixture
@@ -56,6 +51,9 @@ class Suites:
 
     @pytest.fixture
     def rng(self) -> np.random.Generator:
+        return self._new_rng()
+
+    def _new_rng(self) -> np.random.Generator:
         """Each test has its own stream, so that adding a test changes no other test's inputs."""
         return np.random.default_rng([self.seed, zlib.crc32(self._running.encode())])
 
@@ -99,15 +97,9 @@ class Suites:
         return Run(tuple(checks), tuple(outcome for _, outcome in self._student.record))
 
     def _run_test(self, item: pytest.Function, passing: Check, following: pytest.Function | None) -> Check:
-        # pytest's own three steps, without the reports, which would cost more than the tests do.
-        self._running, calls, hooks = passing.id, len(self._student.record), item.config.hook
-        item._initrequest()
+        self._running, calls = passing.id, len(self._student.record)
         try:
-            try:
-                hooks.pytest_runtest_setup(item=item)
-                hooks.pytest_runtest_call(item=item)
-            finally:
-                hooks.pytest_runtest_teardown(item=item, nextitem=following)
+            self._invoke(item, following)
         except KitError:
             raise
         except (pytest.skip.Exception, pytest.xfail.Exception):
@@ -129,6 +121,19 @@ class Suites:
                 f"{_place_of_test(item)}: {item.name} asks nothing of the student, so it cannot earn points."
             )
         return passing
+
+    def _invoke(self, item: pytest.Function, following: pytest.Function | None) -> None:
+        if _exercise_of(item) in self._plain:
+            given = {"student": self._student, **getattr(getattr(item, "callspec", None), "params", {})}
+            item.obj(**{name: given[name] if name in given else self._new_rng() for name in item._fixtureinfo.argnames})
+            return
+        # pytest's own three steps, without the reports, which would cost more than the tests do.
+        item._initrequest()
+        try:
+            item.config.hook.pytest_runtest_setup(item=item)
+            item.config.hook.pytest_runtest_call(item=item)
+        finally:
+            item.config.hook.pytest_runtest_teardown(item=item, nextitem=following)
 
     def _failed(self, passing: Check, error: BaseException, record: list[tuple[Call | str, Outcome]]) -> Check:
         reason = error.difference.summary if isinstance(error, Mismatch) else ""
@@ -152,6 +157,8 @@ class Suites:
             for check in self.run(exercise, self.key).checks:
                 if not check.passed:
                     raise AuthorError(f"The model solution fails {check.id}, with seed {self.seed}:\n{check.evidence}")
+            if all(_needs_only_our_fixtures(item) for item, _ in self._tests[exercise]):
+                self._plain.add(exercise)
             asked = [name for name, _ in self._student.record]
             self._usual_calls[exercise] = [call for call in asked if isinstance(call, Call)]
             for question in self.key.assignment.questions:
@@ -160,6 +167,15 @@ class Suites:
                     raise AuthorError(f"{suite}: no test marks the question {question.name}.")
 
 
+def _needs_only_our_fixtures(item: pytest.Function) -> bool:
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    definitions = (found[-1] for found in item._fixtureinfo.name2fixturedefs.values())
+    theirs = [each for each in definitions if not isinstance(getattr(each.func, "__self__", None), Suites)]
+    direct = all(each.argname in parameters and each.func.__module__.startswith("_pytest") for each in theirs)
+    return direct and item.cls is None and "request" not in item.fixturenames
+
+
+@cache
 def _exercise_of(item: pytest.Item) -> str:
     return item.path.stem.removeprefix("test_")
 
@@ -180,62 +196,3 @@ def _passing_check(item: pytest.Function) -> Check:
     if not isinstance(weight, int | float) or not 0 < weight < float("inf"):
         raise AuthorError(f"{_place_of_test(item)}: a share must be a number above 0.")
     return Check(identity, title, float(weight), True)
-
-
-def with_suites(key: Key, body: Callable[[Suites], T]) -> T:
-    """Collect the suites, prove them on the model solution, and call `body` while pytest is alive."""
-    if not __debug__:
-        raise GraderError("Python was started with -O, which would make every `assert` in the suites pass.")
-    suites, ending = Suites(key), _Ending()
-
-    class Session:
-        @pytest.hookimpl(wrapper=True)
-        def pytest_collection(self) -> Iterator[None]:
-            with key.importing():
-                return (yield)
-
-        def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
-            error = call.excinfo.value if call.excinfo else Exception()
-            error = error.__cause__ or error
-            ending.error = AuthorError(f"{key.place_of(error)}: {type(error).__name__}: {error}")
-
-        def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-            if report.skipped:
-                ending.error = AuthorError(
-                    f"{key.assignment.suite_folder / report.nodeid}: a suite may not be skipped."
-                )
-
-        def pytest_runtestloop(self, session: pytest.Session) -> bool:
-            try:
-                if ending.error is None:
-                    suites.adopt(session.items)
-                    suites.use_seed(key.assignment.seed)
-                    ending.results.append(body(suites))
-            except BaseException as error:
-                ending.error = error
-            return True
-
-    _run_pytest(str(key.assignment.suite_folder), [suites, Session()])
-    if ending.error or not ending.results:
-        raise ending.error or AuthorError(f"pytest could not load {key.assignment.suite_folder}.")
-    result: T = ending.results[0]
-    return result
-
-
-class _Ending:
-    """pytest would swallow what its hooks raise or return, so it is carried out in this."""
-
-    def __init__(self) -> None:
-        self.error: BaseException | None = None
-        self.results: list[Any] = []
-
-
-def _run_pytest(folder: str, plugins: list[object]) -> None:
-    # Nothing in the instructor's environment may select, skip or reorder tests.
-    options = [folder, "-c", os.devnull, f"--rootdir={folder}", f"--confcutdir={folder}", "--assert=plain"]
-    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
-            patch.delenv(name, raising=False)
-        pytest.main(options, plugins)

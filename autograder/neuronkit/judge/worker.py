@@ -31,7 +31,7 @@ def main() -> None:
             # Imported only now, so that the zygote starts up meanwhile.
             from neuronkit.judge.judging import Judge
             from neuronkit.judge.key import Key
-            from neuronkit.judge.suites import with_suites
+            from neuronkit.judge.session import with_suites
 
             with_suites(Key(assignment), lambda suites: _serve(connection, Judge(suites, sandbox, stack)))
         except KitError as error:

@@ -73,8 +73,9 @@ def expect(
     for name, got, want in _parts(actual, expected, names):
         want = np.asarray(want, dtype=float)
         with np.errstate(all="ignore"):
-            close = np.abs(got - want) <= tolerance * (1 + np.abs(want))
-        close = np.where(np.isfinite(want), close, ~np.isfinite(got))
+            close = np.abs(got - want) / (1 + np.abs(want)) <= tolerance
+        if not finite:
+            close = np.where(np.isfinite(want), close, ~np.isfinite(got))
         if not close.all():
             index = tuple(int(i) for i in np.argwhere(~close)[0])
             entry = f"{name} at {list(index)}" if index else name

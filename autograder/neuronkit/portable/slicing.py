@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from .statements import FUNCTIONS, IMPORTS, Statement
 
@@ -119,7 +119,7 @@ class Slicer:
         return names, alters_arguments
 
     def _altered_in(self, tree: ast.AST) -> Iterator[str]:
-        for node in ast.walk(tree):
+        for node in _possible_alterations(tree):
             match node:
                 case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
                     yield from _root(node)
@@ -147,6 +147,14 @@ class Slicer:
         for binder in self.binders[name]:
             if isinstance(binder.node, ast.Assign):
                 yield from filter(self._is_mutable, _root(binder.node.value))
+
+
+@lru_cache(maxsize=512)  # The handout's own statements are the same objects for the whole class.
+def _possible_alterations(tree: ast.AST) -> list[ast.AST]:
+    nodes = (node for node in ast.walk(tree) if not isinstance(getattr(node, "ctx", None), ast.Load))
+    return [
+        node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.AugAssign | ast.Expr)
+    ]
 
 
 def _binds_no_data(node: ast.stmt) -> bool:

@@ -1,5 +1,6 @@
 """An assignment as part of an nbgrader course, new or existing."""
 
+import importlib.util
 import shutil
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from neuronkit.release.snapshot import course_snapshot
 from neuronkit.release.student import student_files
 from neuronkit.scoring.standing import maxima
 
+_NEW_CONFIG = b"c = get_config()\n"
 _HOOK = Path(__file__).with_name("templates") / "nbgrader_config.txt"
 _HOOK_MODULE = b"neuronkit.integrations.nbgrader.hook"
 _VALIDATING = """
@@ -40,9 +42,8 @@ def release_nbgrader(course: Course, assignment: Assignment, out: Path) -> Path:
     """Returns the assignment's source folder."""
     config = out / CONFIG_NAME
     if not config.exists():
-        write_atomically(config, "c = get_config()\n")
-    coursedir = open_course(out)
-    source, suites = folder_of(coursedir, "source", ".", assignment.name), suites_of(coursedir.root, assignment.name)
+        write_atomically(config, _NEW_CONFIG)
+    source, suites = _folders(out, assignment.name)
     if source.is_dir() and any(source.iterdir()) and not suites.is_dir():
         raise UserError(f"{source} is an assignment that neuronkit did not make. Rename it, or use another course.")
     files, snapshot = _source_files(course, assignment), course_snapshot(assignment)
@@ -53,6 +54,15 @@ def release_nbgrader(course: Course, assignment: Assignment, out: Path) -> Path:
         with config.open("ab") as stream:  # appended in place, to keep its owner, its mode and any link
             stream.write(b"\n\n" + _HOOK.read_bytes())
     return source
+
+
+def _folders(out: Path, name: str) -> tuple[Path, Path]:
+    """For the source and the suites. Only a config that someone has edited needs nbgrader itself to read it."""
+    is_ours = (out / CONFIG_NAME).read_bytes().replace(_HOOK.read_bytes(), b"").strip() == _NEW_CONFIG.strip()
+    if is_ours and not importlib.util.find_spec("nbgrader"):
+        return out / "source" / name, suites_of(out, name)
+    coursedir = open_course(out)
+    return folder_of(coursedir, "source", ".", name), suites_of(coursedir.root, name)
 
 
 def _source_files(course: Course, assignment: Assignment) -> dict[str, bytes]:

@@ -5,10 +5,8 @@ otter_config.json, files/ and tests/. So the set-up installs only other people's
 """
 
 import importlib.metadata
-import io
 import json
 import sys
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from neuronkit.course.assignment import ENGINE, Assignment
 from neuronkit.course.folder import Course
 from neuronkit.files import write_atomically
 from neuronkit.integrations.otter import GRADER_FOLDER
+from neuronkit.release.archive import zipped
 from neuronkit.release.snapshot import course_snapshot, files_under
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -45,8 +44,10 @@ def release_otter(course: Course, assignment: Assignment, out: Path) -> Path:
     files = {name: (_TEMPLATES / name).read_bytes() for name in _SCRIPTS}
     files |= {name: text.encode() for name, text in _settings(assignment).items()}
     files |= {f"files/{GRADER_FOLDER}/course/{name}": content for name, content in grader.items()}
-    files |= files_under(ENGINE, f"files/{GRADER_FOLDER}/engine/neuronkit")
-    write_atomically(out / "autograder.zip", _zipped(files))
+    engine = f"files/{GRADER_FOLDER}/engine/neuronkit"
+    # An installed copy carries the starter course as well, which the grader has no use for.
+    files |= {name: code for name, code in files_under(ENGINE, engine).items() if f"{engine}/starter/" not in name}
+    write_atomically(out / "autograder.zip", zipped(files, _SCRIPTS))
     return out / "autograder.zip"
 
 
@@ -76,13 +77,3 @@ def _requirements(assignment: Assignment) -> Iterator[str]:
             yield f"{name}=={importlib.metadata.version(name).partition('+')[0]}"
         except importlib.metadata.PackageNotFoundError:
             yield name + versions
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -1,7 +1,5 @@
 """The student release: a fixed list of generated files, so that nothing in the course can stray into it."""
 
-import io
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +7,7 @@ from neuronkit.course.assignment import Assignment
 from neuronkit.course.folder import Course
 from neuronkit.errors import AuthorError, UserError
 from neuronkit.files import write_atomically
+from neuronkit.release.archive import zipped
 from neuronkit.release.bundle import fill, selfcheck_file
 from neuronkit.release.generate import generated_files, write_files
 from neuronkit.release.handout import imports_rule
@@ -33,7 +32,7 @@ def release_student(course: Course, assignment: Assignment, out: Path) -> str:
         raise AuthorError("\n".join(["Nothing was released, since students would see hidden material:", *leaks]))
     _refuse_strangers(folder, files)
     write_files(folder, files)
-    write_atomically(archive, _zipped(assignment.name, files))
+    write_atomically(archive, zipped(files, folder=assignment.name))
     return f"{folder} and {archive}"
 
 
@@ -44,13 +43,3 @@ def _refuse_strangers(folder: Path, files: Mapping[str, bytes]) -> None:
         is_litter = any(part == "__pycache__" or part in (".pytest_cache", ".DS_Store") for part in path.parts)
         if path.as_posix() not in files and not is_litter:
             raise UserError(f"{folder} holds {path}, which is not part of the release. Move it, or give another --out.")
-
-
-def _zipped(top: str, files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(f"{top}/{name}")  # Its fixed date makes the same release the same bytes.
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import io
 import threading
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,36 +24,48 @@ _drawing = threading.Lock()  # matplotlib's settings are global
 
 
 @lru_cache(maxsize=64)
-def figure_address(figure: Figure, cache: Path) -> str:
+def figure_address(figure: Figure, folder: Path) -> str:
     """The figure as a `data:` address, by way of a file in the cache folder."""
     drawn = repr((figure.title, figure.x_label, figure.y_label, figure.series, _STYLES))
-    path = cache / f"{hashlib.sha256(drawn.encode()).hexdigest()[:32]}.svg"
+    path = folder / f"{hashlib.sha256(drawn.encode()).hexdigest()[:32]}.svg"
     if not path.is_file():
         with _drawing:
             write_atomically(path, _draw(figure))
     return "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
 
 
-def _draw(figure: Figure) -> bytes:
-    import matplotlib
+@cache
+def blank_axes() -> Any:
+    """Making axes and their ticks costs as much as drawing on them, so one set serves every figure."""
+    import matplotlib.backends.backend_svg
     import matplotlib.figure
 
     with matplotlib.rc_context(_SETTINGS):
-        canvas = matplotlib.figure.Figure(figsize=(3.7, 3.7))
-        # Fixed margins: automatic layout would draw everything twice.
-        axes = canvas.add_axes((0.17, 0.27, 0.79, 0.64))
+        # Fixed margins and label positions: automatic layout would draw everything twice.
+        axes = matplotlib.figure.Figure(figsize=(3.7, 3.7)).add_axes((0.17, 0.27, 0.79, 0.64))
+        axes.xaxis.set_label_coords(0.5, -0.13)
+        axes.yaxis.set_label_coords(-0.16, 0.5)
+        axes.locator_params(nbins=4)
+        axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def _draw(figure: Figure) -> bytes:
+    import matplotlib
+
+    axes, output = blank_axes(), io.BytesIO()
+    with matplotlib.rc_context(_SETTINGS):
+        for drawn in (*axes.lines, *axes.figure.legends):
+            drawn.remove()
+        axes.relim()
         for series in figure.series:
             if series.kind == "level":
                 axes.axhline(series.y[0], label=series.label, **_STYLES["level"])
             else:
                 axes.plot(series.x, series.y, label=series.label, **_STYLES[series.kind])
+        axes.autoscale()
         axes.set_title(figure.title, y=1.0, fontsize=11)
         axes.set(xlabel=figure.x_label, ylabel=figure.y_label)
-        axes.xaxis.set_label_coords(0.5, -0.13)
-        axes.yaxis.set_label_coords(-0.16, 0.5)
-        axes.locator_params(nbins=4)
-        axes.spines[["top", "right"]].set_visible(False)
-        canvas.legend(loc="lower center", ncols=2, frameon=False)
-        output = io.BytesIO()
-        canvas.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+        axes.figure.legend(loc="lower center", ncols=2, frameon=False)
+        axes.figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
     return output.getvalue()

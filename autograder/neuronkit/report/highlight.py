@@ -1,5 +1,6 @@
 """Source code as HTML."""
 
+import re
 from functools import lru_cache
 
 from markupsafe import Markup, escape
@@ -9,6 +10,8 @@ from pygments.lexers.python import PythonLexer
 
 # Beyond these, code is shown without colours: the lexer is slow on pasted data.
 _LONGEST_TEXT, _LONGEST_LINE = 60_000, 2_000
+# A line, or the lines that a triple-quoted string runs over. The lexer carries nothing else from one line to the next.
+_PIECE = re.compile(r"""(?:\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|.)*\n""")
 _LEXER, _FORMATTER = PythonLexer(stripnl=False, ensurenl=False), HtmlFormatter[str](nowrap=True)
 HIGHLIGHT_CSS = Markup("""
 .k,.kn,.kc,.ow{color:#8a1f7a;font-weight:600}.nf,.nc,.fm,.nd{color:#0b4f9e;font-weight:600}.nb,.bp{color:#0b4f9e}
@@ -17,16 +20,17 @@ HIGHLIGHT_CSS = Markup("""
 
 
 def highlight(code: str) -> Markup:
-    return Markup("\n").join(highlighted_lines(code))
+    return Markup("\n".join(highlighted_lines(code)))
 
 
-def highlighted_lines(code: str) -> list[Markup]:
-    lines = code.split("\n")
-    if len(code) > _LONGEST_TEXT or max(map(len, lines)) > _LONGEST_LINE:
-        return [escape(line) for line in lines]
-    return _coloured(code)[: len(lines)]
+def highlighted_lines(code: str) -> list[str]:
+    """Each line of the code as HTML."""
+    if len(code) > _LONGEST_TEXT or max(map(len, code.split("\n"))) > _LONGEST_LINE:
+        return str(escape(code)).split("\n")
+    return [line for piece in _PIECE.findall(code + "\n") for line in _coloured(piece)]
 
 
-@lru_cache(maxsize=256)  # Most cells are the handout's own.
-def _coloured(code: str) -> list[Markup]:
-    return [Markup(line) for line in format_tokens(_LEXER.get_tokens(code), _FORMATTER).split("\n")]
+@lru_cache(maxsize=4096)  # Most lines are the handout's own.
+def _coloured(piece: str) -> list[str]:
+    html: str = format_tokens(_LEXER.get_tokens(piece), _FORMATTER)
+    return html.split("\n")[: piece.count("\n")]

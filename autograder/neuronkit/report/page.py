@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from neuronkit.course.config import FeedbackSettings
 from neuronkit.records import Display, Section, Standing
 from neuronkit.report.feedback import Feedback, feedback_for
-from neuronkit.report.figures import figure_address
+from neuronkit.report.figures import blank_axes, figure_address
 from neuronkit.report.highlight import HIGHLIGHT_CSS, highlighted_lines
 
 _HERE = Path(__file__).parent
@@ -33,6 +33,13 @@ def render_page(
         code=[(section.label, _listing(section, told)) for section in display.code if told.items],
         highlight_css=HIGHLIGHT_CSS,
     )
+
+
+def warm_up(*, plots: bool) -> None:
+    """Do now what the first page would otherwise wait for."""
+    _template()
+    if plots:
+        blank_axes()
 
 
 def _listing(section: Section, told: Feedback) -> Markup:

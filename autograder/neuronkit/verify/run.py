@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from neuronkit.confine.sandbox import Sandbox
 from neuronkit.course.assignment import Assignment
 from neuronkit.judge.key import Key
-from neuronkit.judge.suites import Suites, with_suites
+from neuronkit.judge.session import with_suites
+from neuronkit.judge.suites import Suites
 from neuronkit.verify.proofs import Proofs
 
 
