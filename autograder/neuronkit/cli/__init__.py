@@ -1,5 +1,7 @@
 """The command line. Each command imports its machinery when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -32,6 +34,9 @@ app.command()(release.release)
 
 
 def main() -> None:
+    # Left as it is, the cycle collector takes a quarter of a short run, mostly walking imported modules at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (KitError, OSError) as error:

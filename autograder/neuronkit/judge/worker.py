@@ -1,6 +1,7 @@
 """A worker process: it is sent an assignment, and then judges one piece of work after another."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -66,4 +67,6 @@ def _serve(connection: Connection, judge: "Judge") -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)
     main()
+    os._exit(0)  # All is cleared up, and the caller is waiting: skip the interpreter's slow shutdown.
