@@ -15,6 +15,12 @@ from neuronkit.reading.magics import python_of, repair, written_module
 from neuronkit.records import Place, Section, Work
 
 
+class OtherAssignmentError(UnreadableError):
+    def __init__(self, other: str, ours: str) -> None:
+        super().__init__(f"This looks like work for the assignment {other}, not for {ours}.", "Hand in the right file.")
+        self.other = other
+
+
 class Source:
     def __init__(self, assignment: Assignment, work: Work) -> None:
         self._assignment = assignment
@@ -42,8 +48,7 @@ class Source:
             theirs = len(named & set(functions) - ours)
             # A few functions pasted in from last week are no sign of it, so long as any of this week's is there.
             if theirs > (max(2 * len(named & ours), len(functions) // 2) if named & ours else 1):
-                cause = f"This looks like work for the assignment {other}, not for {self._assignment.name}."
-                raise UnreadableError(cause, "Hand in the right file.")
+                raise OtherAssignmentError(other, self._assignment.name)
         if not bound and not named & ours and not any(map(self.in_prose, self._assignment.functions)):
             raise UnreadableError("The file holds no Python code that defines anything.")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from neuronkit.course.assignment import Assignment
 from neuronkit.portable.statements import FUNCTIONS, IMPORTS, Statement
 from neuronkit.reading.document import UnreadableError
-from neuronkit.reading.source import Source
+from neuronkit.reading.source import OtherAssignmentError, Source
 from neuronkit.records import Work
 
 
@@ -17,13 +17,14 @@ class Survey:
     attempted: frozenset[str] = frozenset()  # graded names that it fills in
     imports: frozenset[str] = frozenset()
     essence: str = ""  # equal for two files whose graded code is the same
+    other_assignment: str = ""  # the one that it seems to be for, if not this one
 
 
 def survey(assignment: Assignment, work: Work) -> Survey:
     try:
         source = Source(assignment, work)
     except UnreadableError as error:
-        return Survey(problem=str(error))
+        return Survey(str(error), other_assignment=error.other if isinstance(error, OtherAssignmentError) else "")
     program = source.program
     attempted = {name for name in assignment.graded_names if any(map(is_attempt, source.definitions(name)))}
     attempted |= {broken.name for broken in program.broken} & set(assignment.graded_names)
