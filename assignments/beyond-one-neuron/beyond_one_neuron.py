@@ -134,7 +134,7 @@ def train_perceptron(X, y, max_epochs=50):
     X: shape (N, d).  y: shape (N,), each 0.0 or 1.0.  max_epochs: an int, 1 or more.
     Returns (w, b, mistakes): shape (d,), one number, and a list with the count of wrong predictions in each epoch.
 
-    Example: X = [[2, 1], [1, 3]] and y = [1, 0] give w = [3, -1], b = 1 and mistakes = [2, 1, 1, 1, 0].
+    Example: X = [[2, 1], [1, 3]] and y = [1, 0] give w = [4, -3], b = 1 and mistakes = [2, 2, 1, 0].
     """
     # Replace the next line with your code.
     raise NotImplementedError

@@ -180,7 +180,7 @@ def test_random_code_gets_the_same_result_every_time(judge):
         ("q3_parameters = 768", False, "That counts the weights"),
         ("q3_parameters = [768, 769]", False, "cannot be read"),
         ("q3_parameters = float('nan')", False, "cannot be read"),
-        ("q1_why = C", False, "NameError"),
+        ("q1_why = C", False, "Letters go in quotes"),
         ("q2_data = [(-1, 0), (1, 1)]", False, "no bias can already"),
         ("q2_data = [(1, 0), (2, 1), (3, 0)]", False, "even with a bias"),
         ("q2_data = {'a': object()}", False, "pairs"),

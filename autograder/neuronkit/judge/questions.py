@@ -2,11 +2,13 @@
 
 from neuronkit.course.assignment import Question
 from neuronkit.judge.student import Student, require
-from neuronkit.portable.answers import UnreadableAnswer, read_choice, read_number
+from neuronkit.portable.answers import UNQUOTED, UnreadableAnswer, read_choice, read_number
 from neuronkit.portable.compare import Mismatch
 
 
 def mark_answer(student: Student, question: Question) -> None:
+    if question.kind == "choice" and student.subject.answer(question.name).error == "NameError":
+        raise Mismatch("type", f"Python cannot read it. {UNQUOTED}")
     mark = _mark_choice if question.kind == "choice" else _mark_number
     try:
         mark(question, student.answer(question.name), student.key.answer(question.name).value)

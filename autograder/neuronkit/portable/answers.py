@@ -35,6 +35,9 @@ _SPELLINGS = {
 }
 
 
+UNQUOTED = 'Letters go in quotes, like "A".'
+
+
 class UnreadableAnswer(ValueError):
     """The message tells the student how to write the answer."""
 

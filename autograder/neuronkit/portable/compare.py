@@ -57,6 +57,8 @@ def conform(
     for name, got, shape in parts:
         if got.shape != shape and not (any_shape and got.squeeze().shape == tuple(n for n in shape if n != 1)):
             detail = f"{name} should be {_shape_words(shape)}, but it is {_shape_words(got.shape)}."
+            if got.ndim == len(shape) == 1:
+                detail = f"{name} should have length {shape[0]}, but it has length {len(got)}."
             raise Mismatch("shape", f"{name} has the wrong shape.", detail)
     for name, got, _ in parts:
         if finite and not np.isfinite(got).all():

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from functools import cache
+from itertools import count, groupby
 from pathlib import Path
 
 import jinja2
@@ -14,6 +15,7 @@ from neuronkit.report.feedback import Feedback, feedback_for
 from neuronkit.report.figures import blank_axes, figure_address
 from neuronkit.report.highlight import HIGHLIGHT_CSS, highlighted_lines
 
+_LONGEST_REMARK = 8
 _HERE = Path(__file__).parent
 _SOURCES = sorted([*_HERE.glob("*.py"), *_HERE.glob("templates/*")])
 PAGE_VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
@@ -44,10 +46,16 @@ def warm_up(*, plots: bool) -> None:
 
 def _listing(section: Section, told: Feedback) -> Markup:
     flagged = {item.place.line for item in told.items if item.place and item.place.section == section.label}
-    lines = enumerate(highlighted_lines(section.text.rstrip()), start=1)
-    return Markup(
-        "".join(f'<span class="{"line flagged" if n in flagged else "line"}">{html}\n</span>' for n, html in lines)
-    )
+    text = section.text.rstrip()
+    lines = zip(count(1), text.split("\n"), highlighted_lines(text))
+    shown = []
+    for is_remark, group in groupby(lines, lambda line: line[1][:1] in ("#", "")):
+        run = list(group)
+        if is_remark and len(run) > _LONGEST_REMARK:  # In a script, that is the handout.
+            shown.append(f'<span class="fold" style="counter-increment:line {len(run)}">⋯ comments ⋯\n</span>')
+        else:
+            shown += (f'<span class="line{" flagged" * (n in flagged)}">{html}\n</span>' for n, _, html in run)
+    return Markup("".join(shown))
 
 
 def _with_code_spans(text: str) -> Markup:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from neuronkit.course.assignment import Question
 from neuronkit.judge import catalogue
-from neuronkit.portable.answers import UnreadableAnswer, is_blank, read_choice, read_number
+from neuronkit.portable.answers import UNQUOTED, UnreadableAnswer, is_blank, read_choice, read_number
 from neuronkit.portable.compare import describe_trouble, show
 from neuronkit.portable.imports import package_of
 from neuronkit.portable.outcome import Outcome
@@ -161,7 +161,7 @@ class Examiner:
             return "It uses a function that is not written yet."
         if outcome.trouble:
             unquoted = question.kind == "choice" and outcome.error == "NameError"
-            return describe_trouble(outcome).detail + ". Letters go in quotes." * unquoted
+            return describe_trouble(outcome).detail + f". {UNQUOTED}" * unquoted
         if is_blank(outcome.value):
             syntax = self._syntax_error(question.name)
             return f"Python cannot read it: {syntax}" if syntax else _UNANSWERED

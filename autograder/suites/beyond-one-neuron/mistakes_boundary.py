@@ -104,7 +104,7 @@ def axes_swapped(w, b):
 
 @mistake(
     "decision_boundary.intercepts-only",
-    what="For a line through the origin, you give the same point twice.",
+    what="For a line through the origin you give the same point twice. One parallel to an axis may fail too.",
     why="The places where a line crosses the two axes are usually two points, but when b is 0 they are one.",
     hint="Find one point, and then move along the line from it. Check vertical and horizontal lines too.",
     recognise=fails_only(lambda w, b: b == 0, lambda points: points is not None and (points[0] == points[1]).all()),
