@@ -1,7 +1,6 @@
 """`neuronkit export`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -47,7 +46,7 @@ def export(
     from neuronkit.intake.roster import read_roster
 
     book, kind = open_gradebook(results, assignment), cast("Target", to.value)
-    _refuse_to_overwrite([out, feedback] if feedback else [out], book, roster)
+    _check_destinations(kind, out, feedback, book, roster)
     remembered, standings = book.roster(), book.standings()
     people = read_roster(roster.name, roster.read_bytes()) if roster else remembered
     options = exports.Options(column, out_of, zero_missing, graded_with=remembered)
@@ -61,23 +60,40 @@ def export(
         say(f"Note: {warning}")
 
 
-def _refuse_to_overwrite(targets: Sequence[Path], book: "Gradebook", roster: Path | None) -> None:
-    if len({target.resolve() for target in targets}) < len(targets):
+def _check_destinations(
+    kind: "Target", out: Path, feedback: Path | None, book: "Gradebook", roster: Path | None
+) -> None:
+    from neuronkit.exports.destinations import check_extension, check_no_other_zip, check_replaceable
+    from neuronkit.store.attempts import Attempts
+
+    # Many disks take names that differ only in letter case for one file.
+    if feedback and str(out.resolve()).casefold() == str(feedback.resolve()).casefold():
         raise UserError("--out and --feedback name the same file.")
-    remembered = book.attempts.roster()
-    for target in filter(Path.exists, targets):
-        if not target.is_file():
-            raise UserError(f"{target} is not an ordinary file. Choose another name.")
-        if (roster and target.samefile(roster)) or (remembered and _is_copy(target, *remembered)):
-            raise UserError(
-                f"{target} is the roster, which holds grades that this file would not. Choose another name."
-            )
-        if target.samefile(book.store.path):
-            raise UserError(f"{target} is the record of all grades. Choose another name.")
+    records = [Attempts(book.store, name) for name in book.store.assignments()]
+    rosters = [saved for record in records if (saved := record.roster())]
+    kept = _course_files(book) | ({roster: "the roster"} if roster else {})
+    if any(target.resolve().exists() for target in (out, feedback) if target):
+        attempts = (each for record in records for theirs in record.by_student().values() for each in theirs)
+        sources = {source for paths in {each.sources for each in attempts} for source in paths}
+        kept |= dict.fromkeys(map(Path, sources), "work that was graded")
+    check_replaceable(out, kept, rosters)
+    check_extension(out, ".xlsx" if kind == "xlsx" else ".csv")
+    if feedback:
+        check_replaceable(feedback, kept, rosters)
+        check_extension(feedback, ".zip")
+        check_no_other_zip(feedback)
 
 
-def _is_copy(path: Path, name: str, content: bytes) -> bool:
-    return path.name == name or (path.stat().st_size == len(content) and path.read_bytes() == content)
+def _course_files(book: "Gradebook") -> dict[Path, str]:
+    from neuronkit.course.config import CONFIG_NAME
+
+    root, policies = book.course.root, (each.late for each in book.course.config.assignments.values())
+    return {
+        book.store.path: "the record of all grades",
+        root / CONFIG_NAME: "the course's config",
+        root / "datasets": "the data that the tests use",
+        **{root / late.extensions_file: "the list of extensions" for late in policies if late and late.extensions_file},
+    }
 
 
 def _bundle(kind: "Target", book: "Gradebook") -> "Exported":

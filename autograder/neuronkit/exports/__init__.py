@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from neuronkit.errors import UserError
 from neuronkit.exports.lms import export_lms
 from neuronkit.exports.plain import gradebook_csv, with_zeros
-from neuronkit.exports.result import Exported, LeftOut, Options, Target
+from neuronkit.exports.result import Controls, Exported, LeftOut, Options, Target
 from neuronkit.intake.roster import Roster
 from neuronkit.records import Standing
 
-__all__ = ["Exported", "LeftOut", "Options", "Target", "export"]
+__all__ = ["Controls", "Exported", "LeftOut", "Options", "Target", "export"]
 
 
 def export(
@@ -20,7 +20,9 @@ def export(
     if kind not in ("csv", "xlsx"):
         return export_lms(kind, assignment_name, standings, roster, options)
     if options.column or options.out_of is not None:
-        raise UserError(f"--column and --out-of are for an LMS's file, not for {kind}.")
+        raise UserError(
+            f"{options.controls.column} and {options.controls.out_of} are for an LMS's file, not for {kind}."
+        )
     standings = with_zeros(standings) if options.zero_missing else standings
     if kind == "csv":
         return Exported(gradebook_csv(standings), f"{assignment_name}.csv", len(standings))

@@ -13,6 +13,7 @@ from neuronkit.records import Standing
 
 Render = Callable[[Standing], str]
 DELIVERING = ("canvas", "moodle", "brightspace")
+SIGNATURE = b"neuronkit feedback"  # in the zip's comment: it has the same names inside as the download
 _PAGE = "feedback.html"
 
 
@@ -31,6 +32,7 @@ def feedback_bundle(
         raise UserError(f"There is no feedback that {kind.title()} could hand back.{reasons}")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
+        bundle.comment = SIGNATURE
         for name, (standing, *_) in uploads.items():
             if kind == "canvas":
                 bundle.writestr(name, _under_extension(split_suffix(name)[1], standing, page, text))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from neuronkit.errors import UserError
+from neuronkit.exports.result import Options
 from neuronkit.intake.roster import Roster
 from neuronkit.intake.table import Table, label, tidy
 
@@ -25,8 +26,8 @@ class Column:
     id: str = ""
 
 
-def find_column(roster: Roster, assignment_name: str, wanted: str | None) -> Column:
-    columns = list(_FINDERS[roster.kind](roster.table))
+def find_column(roster: Roster, assignment_name: str, options: Options) -> Column:
+    columns, wanted = list(_FINDERS[roster.kind](roster.table)), options.column
     if not columns:
         raise UserError(
             f"{roster.table.filename} has no grade column. Create the assignment in the LMS, marked in points, "
@@ -39,7 +40,7 @@ def find_column(roster: Roster, assignment_name: str, wanted: str | None) -> Col
         f"has no single grade column `{wanted}`" if wanted else f"does not make clear which column is {assignment_name}"
     )
     listing = "".join(f"\n  {tidy(column.header)}" for column in found or columns)
-    raise UserError(f"{roster.table.filename} {problem}. Choose one with --column:{listing}")
+    raise UserError(f"{roster.table.filename} {problem}. Choose one with {options.controls.column}:{listing}")
 
 
 def read_amount(text: str) -> float | None:

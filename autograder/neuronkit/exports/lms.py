@@ -29,9 +29,9 @@ def export_lms(
         given = f"{roster.table.filename} is not one" if roster else "there is none"
         raise UserError(
             f"A file for {kind.title()} starts from {kind.title()}'s own gradebook export, and {given}. "
-            f"Download it ({_WHERE[kind]}) and give it with --roster."
+            f"Download it ({_WHERE[kind]}) and give it with {options.controls.roster}."
         )
-    column = find_column(roster, assignment_name, options.column)
+    column = find_column(roster, assignment_name, options)
     maximum, notes = _maximum(roster, column, standings, options)
     pairing = pair(assignment_name, standings, roster, options.graded_with or roster)
     grades, left_out = dict[Person, str](), list[LeftOut]()
@@ -53,18 +53,19 @@ def _maximum(
     roster: Roster, column: Column, standings: Sequence[Standing], options: Options
 ) -> tuple[float, list[str]]:
     stated, ours = read_amount(column.maximum), max(standing.max for standing in standings)
+    control = options.controls.out_of
     if options.out_of is not None and not 0 < options.out_of < 1e9:
-        raise UserError("--out-of must be a number above 0.")
+        raise UserError(f"{control} must be a number above 0.")
     if maximum := options.out_of or stated:
         return maximum, [f"The column is `{column.header}`, out of {number(maximum)}."]
     if roster.kind == "moodle":
         if options.graded_with and options.graded_with.kind == "moodle-worksheet":
-            worksheet = find_column(options.graded_with, "grade", None)
+            worksheet = find_column(options.graded_with, "grade", replace(options, column=None))
             return _maximum(options.graded_with, replace(column, maximum=worksheet.maximum), standings, options)
-        warning = f"Moodle's export does not state its maximum, so grades are out of {number(ours)}; see --out-of."
+        warning = f"Moodle's export does not state its maximum, so grades are out of {number(ours)}; see {control}."
         return ours, [f"The column is `{column.header}`. {warning}"]
     found = f"gives `{column.maximum}` as the maximum" if column.maximum else "does not state the maximum"
-    raise UserError(f"{roster.table.filename} {found} of `{column.header}`. Give the points with --out-of.")
+    raise UserError(f"{roster.table.filename} {found} of `{column.header}`. Give the points with {control}.")
 
 
 def _scaled(standing: Standing, maximum: float) -> str:
@@ -77,10 +78,10 @@ def _why_not(person: Person, standing: Standing | None, pairing: Pairing, option
         if person in pairing.in_doubt:
             return "may be the author of work that could not be matched; settle it first"
         if standing is None:
-            return "not in the results; if they handed in nothing, run `grade` with this roster"
+            return "not in the results; if they handed in nothing, run `neuronkit grade` with this roster"
         if options.zero_missing and read_amount(held := person.row.text(column.index)):
             return f"missing, but already has the grade {held}, which a zero would replace"
-        return "" if options.zero_missing else "missing; --zero-missing writes a zero"
+        return "" if options.zero_missing else f"missing; {options.controls.zero_missing} writes a zero"
     if standing.pending:
         return f"written answers are not marked yet: {', '.join(standing.pending)}"
     if standing.total is None:
