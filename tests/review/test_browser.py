@@ -85,6 +85,12 @@ def test_the_whole_job_from_the_class_view_to_the_exported_file(school, open_sit
     page.get_by_label("Late penalty in points").fill("5")
     click(page, "Take off")
     click(page, "Mark by hand", "link")
+    expect(page.locator("#by-hand")).to_contain_text(
+        f"foxeli_15_105_hw.ipynb, from {school.book().row('15').attempt.sources[0]}"
+    )
+    for box in page.locator("#by-hand .points").all():
+        expect(box).to_have_value("")
+        box.fill("0")
     page.get_by_label("sigmoid / 12").fill("12")
     page.locator("#by-hand").get_by_label("Reason").fill("Read what was left of it.")
     click(page, "Save all")
@@ -164,6 +170,42 @@ def test_two_tas_on_one_mark_get_a_conflict_not_an_overwrite(school, open_site):
     assert school.book().row("12").standing.marks["gradients"].score == 9
     click(second, "Replace it with mine")
     assert school.book().row("12").standing.marks["gradients"].score == 6
+
+
+@pytest.mark.parametrize("name", ["Tam", "Zoë; 100%41"])
+def test_a_name_signs_edits_however_the_box_is_left(school, open_site, name):
+    page = open_site()
+    for typed in ("Kim", name):
+        page.get_by_label("You").click()
+        page.keyboard.type(typed)
+        go(page, "Needs attention")
+    click(page, "Leave ungraded")
+    assert [edit.who for edit in school.book().journal.ledger().history] == [name]
+
+
+def test_an_uploaded_gradebook_serves_one_download(school, open_site):
+    newer = school.write(
+        "newer.csv", (school.root / "roster.csv").read_text().replace("single-neuron (501)", "HW (777)")
+    )
+    page = open_site()
+    go(page, "Export")
+    with page.expect_navigation():
+        page.get_by_label("Gradebook export").set_input_files(newer)
+    page.get_by_label("Write 0 for missing work").check()
+    click(page, "Check")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download grades").click()
+    assert "HW (777)" in download.value.path().read_text()
+    assert canvas_grades(download)["18"] == 0
+    go(page, "Export")
+    expect(page.get_by_role("main")).to_contain_text("single-neuron (501)")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_a_pass_rate_stays_on_one_line(open_site, width):
+    rates = open_site(viewport={"width": width, "height": 800}).locator("summary.rate > :last-child")
+    assert "100%" in rates.all_inner_texts()
+    assert max(rate.bounding_box()["height"] for rate in rates.all()) < 30
 
 
 @pytest.mark.parametrize("width", [390, 1366])

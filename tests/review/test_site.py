@@ -1,6 +1,7 @@
 """The site over HTTP, without a browser."""
 
 import html
+import io
 import re
 import statistics
 from contextlib import closing
@@ -118,6 +119,45 @@ def test_search_filter_and_sort(ta):
 def test_an_export_holds_no_total_while_an_answer_is_pending(ta):
     assert "Ada" not in ta.get("/export/grades?to=canvas")
     assert re.search(r"^11,Ada Byron,.*,,102\r?$", ta.get("/export/grades?to=csv"), re.MULTILINE)
+
+
+def test_the_export_page_names_its_own_controls(school, ta):
+    def upload(text):
+        return ta.post("/export/upload?to=canvas", roster=(io.BytesIO(text.encode()), "new.csv"))
+
+    roster = (school.root / "roster.csv").read_text()
+    advice = {
+        "/export?to=canvas": "“Write 0 for missing work” writes",
+        "/export?to=moodle": "with “Gradebook export”",
+        "/export?to=canvas&column=Quiz": "with “Grade column”",
+        "/export?to=canvas&upload=gone": "Choose it again",
+        upload(roster.replace(",102", ",") + "\n" * 2**20).location: "with “Out of”",
+    }
+    for path, words in advice.items():
+        main = ta.get(path).partition("<main")[2]
+        assert words in main
+        assert "--" not in main
+    assert ta.client.get("/export/grades?to=canvas&upload=gone").status_code == 400
+    assert "new.csv" in upload("no table").text
+    for megabytes in (32, 34):
+        with io.BytesIO() as body:
+            body.write(b'--x\r\nContent-Disposition: form-data; name="form_key"\r\n\r\n' + ta.guard.form_key.encode())
+            body.write(b'\r\n--x\r\nContent-Disposition: form-data; name="roster"; filename="big.csv"\r\n\r\n')
+            body.write(b"x" * (megabytes * 2**20 + 1) + b"\r\n--x--\r\n")
+            refusal = ta.client.post(
+                "/export/upload", data=body.getvalue(), content_type="multipart/form-data; boundary=x"
+            )
+        assert refusal.status_code in (400, 413)
+        assert re.search("limit (is|of) 32 MB", refusal.text)
+
+
+def test_namesakes_are_told_apart_by_id(school, ta):
+    school.write("roster.csv", (school.root / "roster.csv").read_text().replace("Hana Ito", "Eli Fox"))
+    school.run("grade", "in", "--roster", "roster.csv")
+    assert "Eli Fox (15)" in ta.get("/attention")
+    assert {"Eli Fox (15)", "Eli Fox (18)", "Gus Holt"} <= set(re.findall(r">([^<]+)</a>", ta.get("/export")))
+    ta.post("/preferences", hide_names="yes")
+    assert "(15)" not in ta.get("/export")
 
 
 def test_new_work_beneath_an_override_is_queued_until_it_is_kept_or_removed(school, ta):

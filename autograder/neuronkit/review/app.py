@@ -16,6 +16,7 @@ from werkzeug.serving import make_server
 from neuronkit.course.dates import spell
 from neuronkit.errors import KitError, UserError
 from neuronkit.grading.history import describe
+from neuronkit.intake.table import MAX_TABLE_BYTES
 from neuronkit.report.highlight import HIGHLIGHT_CSS, highlight
 from neuronkit.review.guard import Guard
 from neuronkit.review.pages import BLUEPRINTS
@@ -24,6 +25,7 @@ from neuronkit.review.visit import Visit, back, visit
 from neuronkit.store.journal import ConflictError
 
 MAX_FORM_BYTES = 2**20
+_LIMITS = f"The limit is {MAX_TABLE_BYTES >> 20} MB for a file and {MAX_FORM_BYTES >> 20} MB for typed text."
 
 
 class _Response(Response):
@@ -42,11 +44,14 @@ def create_app(site: Site, guard: Guard, others: Mapping[str, str] | None = None
 
     @app.before_request
     def begin() -> None:
+        if request.endpoint == "exports.upload":
+            request.max_content_length = MAX_TABLE_BYTES + MAX_FORM_BYTES
         guard.admit()
         g.visit = Visit(site)
 
     app.after_request(guard.seal)
     app.register_error_handler(HTTPException, lambda error: _problem(error.name, error.description, error.code))
+    app.register_error_handler(413, lambda error: _problem("That is too large", _LIMITS, 413))
     app.register_error_handler(KitError, lambda error: _problem("That did not work", str(error), 500))
     app.register_error_handler(UserError, lambda error: _problem("That did not work", str(error), 400))
     app.register_error_handler(

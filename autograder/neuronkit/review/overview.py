@@ -1,6 +1,7 @@
 """Everything that the pages show about the class at one moment. Each part is worked out when first asked for."""
 
 import hashlib
+from collections import Counter
 from functools import cached_property
 
 from neuronkit.grading.gradebook import Gradebook, Snapshot
@@ -20,6 +21,16 @@ class Overview:
     @cached_property
     def by_handle(self) -> dict[str, Row]:
         return {self.handle(student): row for student, row in self.snapshot.rows.items()}
+
+    @cached_property
+    def namesakes(self) -> set[str]:
+        """The students whose name is also another's, whatever the order or case of its words."""
+        names = {
+            id_: tuple(sorted(row.standing.name.casefold().replace(",", " ").split()))
+            for id_, row in self.snapshot.rows.items()
+        }
+        uses = Counter(names.values())
+        return {student for student, name in names.items() if name and uses[name] > 1}
 
     @cached_property
     def outcomes(self) -> list[groups.Outcome]:

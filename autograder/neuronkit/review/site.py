@@ -1,6 +1,7 @@
 """The state behind the pages: the gradebook as the config now stands, and the work that follows an edit."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
@@ -9,6 +10,7 @@ from neuronkit.course.folder import Course
 from neuronkit.grading import Gradebook
 from neuronkit.grading.flow import judge
 from neuronkit.grading.rows import Row
+from neuronkit.intake.roster import Roster
 from neuronkit.review.overview import Overview
 
 _PATIENCE = 0.05  # seconds for which an edit waits for its files; a large group's pages are finished behind it
@@ -24,6 +26,7 @@ class Site:
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._writing: Future[None] | None = None
         self.writing_fault = ""
+        self.uploads: deque[tuple[str, Roster]] = deque(maxlen=4)  # the Export page's latest, by key
 
     def overview(self) -> Overview:
         with self._loading:

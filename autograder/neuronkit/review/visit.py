@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar, cast
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from flask import abort, g, request, url_for
 
@@ -17,7 +17,7 @@ from neuronkit.review.site import Site
 from neuronkit.scoring.edits import Edit
 
 Item = TypeVar("Item")
-WHO, HIDE_NAMES = "neuronkit-who", "neuronkit-hide-names"  # cookies
+WHO, HIDE_NAMES = "neuronkit-signature", "neuronkit-hide-names"  # cookies; keys.js sets the first too
 PAGE_SIZE = 100
 
 
@@ -33,14 +33,15 @@ class Visit:
     def __init__(self, site: Site) -> None:
         self.site, self.overview = site, site.overview()
         self.book, self.ledger = self.overview.book, self.overview.snapshot.ledger
-        self.who = request.cookies.get(WHO) or login_name()
+        self.typed_name = " ".join(unquote(request.cookies.get(WHO, "")).split())[:60]
+        self.login_name = login_name()
         self.hidden = bool(request.cookies.get(HIDE_NAMES))
 
     @cached_property
     def desk(self) -> Desk:
         if (seen := request.form.get("seen", type=int)) is None:
             raise UserError("The form is incomplete. Reload the page.")
-        return Desk(self.book, self.who, seen)
+        return Desk(self.book, self.typed_name or self.login_name, seen)
 
     def row(self, handle: str) -> Row:
         return self.overview.by_handle.get(handle) or abort(
@@ -57,6 +58,10 @@ class Visit:
             return f"Student {self.overview.handle(student)[:5].upper()}"
         row = self.overview.snapshot.rows.get(student)
         return (row and row.standing.name) or student
+
+    def distinct_name(self, student: str) -> str:
+        shared = not self.hidden and student in self.overview.namesakes
+        return f"{self.name(student)} ({student})" if shared else self.name(student)
 
     def link(self, student: str, **more: str) -> str:
         return url_for("students.student", handle=self.overview.handle(student), **more)  # type: ignore[arg-type]

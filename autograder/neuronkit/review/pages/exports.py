@@ -1,20 +1,24 @@
 """Downloading the gradebook, an LMS's import file, or its bundle of feedback."""
 
+import secrets
 from typing import get_args
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from neuronkit.errors import UserError
-from neuronkit.exports import Exported, Options, Target, export
+from neuronkit.exports import Controls, Exported, Options, Target, export
 from neuronkit.exports.bundles import DELIVERING, feedback_bundle
 from neuronkit.grading.desk import read_points
+from neuronkit.intake.roster import Roster, read_roster
+from neuronkit.intake.table import MAX_TABLE_BYTES
 from neuronkit.report.text import render_text
-from neuronkit.review.replies import download
+from neuronkit.review.replies import download, go
 from neuronkit.review.visit import visit
 
 pages = Blueprint("exports", __name__)
 _FORMATS = {kind: {"csv": "CSV", "xlsx": "Excel"}.get(kind, kind.title()) for kind in get_args(Target)}
+_CONTROLS = Controls("“Gradebook export”", "“Grade column”", "“Out of”", "“Write 0 for missing work”")
 
 
 @pages.get("/export")
@@ -23,17 +27,49 @@ def form() -> str:
     roster = visit().book.roster()
     lms = roster.kind.partition("-")[0] if roster else ""
     kind = _kind(lms if lms in _FORMATS else "csv")
-    preview, fault = None, ""
     try:
-        preview = None if kind in ("csv", "xlsx") else _export(kind)
+        return _page(kind, None if kind in ("csv", "xlsx") else _export(kind))
     except UserError as error:
-        fault = str(error)
-    return render_template("export.html", formats=_FORMATS, kind=kind, preview=preview, fault=fault, bundled=DELIVERING)
+        return _page(kind, fault=str(error))
+
+
+def _page(kind: Target, preview: Exported | None = None, fault: str = "") -> str:
+    return render_template(
+        "export.html",
+        formats=_FORMATS,
+        kind=kind,
+        preview=preview,
+        fault=fault,
+        bundled=DELIVERING,
+        uploaded=_uploaded(),
+        megabytes=MAX_TABLE_BYTES >> 20,
+    )
+
+
+@pages.post("/export/upload")
+def upload() -> Response | tuple[str, int]:
+    """The file serves the page that this leads to. The roster that the class was graded with stays as it is."""
+    kind, file, key = _kind("canvas"), request.files.get("roster"), secrets.token_hex(8)
+    try:
+        if not file or not file.filename:
+            raise UserError(f"Choose a file under {_CONTROLS.roster} first.")
+        visit().site.uploads.append((key, read_roster(file.filename, file.read())))
+    except UserError as error:
+        return _page(kind, fault=str(error)), 400
+    return go(url_for("exports.form", to=kind, upload=key))
+
+
+def _uploaded() -> Roster | None:
+    return dict(visit().site.uploads.copy()).get(request.args.get("upload", ""))
 
 
 @pages.get("/export/grades")
-def grades() -> Response:
-    exported = _export(_kind("csv"))
+def grades() -> Response | tuple[str, int]:
+    kind = _kind("csv")
+    try:
+        exported = _export(kind)
+    except UserError as error:
+        return _page(kind, fault=str(error)), 400
     return download(exported.content, exported.filename)
 
 
@@ -59,5 +95,7 @@ def _export(kind: Target) -> Exported:
     book, plain = visit().book, kind in ("csv", "xlsx")
     column, out_of = ("" if plain else request.args.get(name, "").strip() for name in ("column", "out_of"))
     maximum = read_points(out_of, 0.01, 100_000, "the column's maximum") if out_of else None
-    options = Options(column=column or None, out_of=maximum, zero_missing="zero_missing" in request.args)
-    return export(kind, book.assignment.name, book.standings(), book.roster(), options)
+    if (uploaded := _uploaded()) is None and "upload" in request.args:
+        raise UserError(f"The site no longer holds the file that you chose. Choose it again under {_CONTROLS.roster}.")
+    options = Options(column or None, maximum, "zero_missing" in request.args, book.roster(), _CONTROLS)
+    return export(kind, book.assignment.name, book.standings(), uploaded or book.roster(), options)

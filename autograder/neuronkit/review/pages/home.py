@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 from flask import Blueprint, render_template, request
 from werkzeug import Response
@@ -43,5 +44,5 @@ def preferences() -> Response:
     response = go()
     for field, cookie in (("who", WHO), ("hide_names", HIDE_NAMES)):
         if field in request.form:
-            response.set_cookie(cookie, " ".join(typed(field).split())[:60], _A_YEAR, httponly=True, samesite="Lax")
+            response.set_cookie(cookie, quote(typed(field)[:60]), _A_YEAR, samesite="Lax")
     return response

@@ -83,6 +83,7 @@ def student(handle: str) -> str:
         handle=handle,
         attempts=attempts,
         shown=shown,
+        downloads=_downloads(row.attempt),
         code=_code(_candidate(row) if "candidate" in request.args else here.book.attempts.work(shown)),
         shared=list(here.ledger.shared(row.student, row.standing.judgement, row.attempt.digest)),
         history=edits_about(row, here.ledger)[::-1],
@@ -94,6 +95,12 @@ def student(handle: str) -> str:
 def _attempt(row: Row, number: int) -> Attempt:
     attempts = [row.attempt, *visit().book.attempts.of(row.student)]
     return next((each for each in attempts if each.id == number), None) or abort(404, "There is no such attempt.")
+
+
+def _downloads(attempt: Attempt) -> list[str]:
+    """Of the paths that were graded together, those that may hold this work."""
+    top = attempt.submission.origin.partition("/")[0]
+    return [source for source in attempt.sources if PurePath(source).name == top] or list(attempt.sources)
 
 
 def _candidate(row: Row) -> Work | None:

@@ -37,6 +37,13 @@ document.addEventListener("input", ({ target }) => {
   if (target.dataset.needs) target.form.elements[target.dataset.needs].required = target.value.trim() !== "";
 });
 
+// The name is kept as it is typed, because a click on a link would cancel a form on its way to the server.
+const who = document.querySelector("[name=who]");
+who.addEventListener("focus", () => who.select());
+who.addEventListener("input", () => {
+  document.cookie = `neuronkit-signature=${encodeURIComponent(who.value)}; path=/; max-age=31536000; samesite=lax`;
+});
+
 document.addEventListener("change", ({ target }) => {
   if ("autosave" in target.dataset) target.form.requestSubmit();
 });
