@@ -105,4 +105,15 @@ def test_an_override_is_flagged_when_the_work_or_the_maximum_changes():
     assert with_edits(judged(), edit).flagged == ()
     assert with_edits(judged(), edit, digest="v2").flagged == ("f",)
     lowered = with_edits(judged(), edit, rubric=AssignmentSettings(points={"f": 6, "g": 5}))
-    assert (lowered.flagged, lowered.marks["f"].score) == (("f",), 6)
+    assert (lowered.flagged, lowered.marks["f"].score) == (("f",), 5.4)
+
+
+@pytest.mark.parametrize(("most", "overridden", "adjusted"), [(5, 4, 3.5), (30, 24, 21), (0, 0, 0)])
+def test_overrides_and_group_points_keep_their_fraction_of_a_new_maximum(most, overridden, adjusted):
+    rubric = AssignmentSettings(points={"f": most, "g": 5})
+    edits = [
+        Edit("override", "ada", "f", 12, out_of=15, seen={"ada": "v1"}),
+        Edit("group", "diagnosis:f.half", "f", 3, out_of=15),
+    ]
+    standings = [with_edits(judged(), edit, rubric=rubric) for edit in edits]
+    assert [(each.marks["f"].score, each.flagged) for each in standings] == [(overridden, ("f",)), (adjusted, ("f",))]

@@ -17,7 +17,9 @@ INSERT INTO "parts" VALUES('c07bc87b5a1fd8d3d52b4a6fd94d18d5','{"checks":[{"id":
 INSERT INTO "parts" VALUES('72a17e78d11e85a8b0156b6e84cfde33','{"title":"t","caption":"c","x_label":"x","y_label":"y","series":[{"kind":"line","label":"l","x":[0.0],"y":[0.5]}]}');
 CREATE TABLE published (
     assignment TEXT, student TEXT, file TEXT NOT NULL, stamp TEXT NOT NULL, total REAL,
-    PRIMARY KEY (assignment, student));
+    lapsed INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (assignment, student));
+CREATE TABLE renames (
+    id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, last_edit INTEGER NOT NULL, record TEXT NOT NULL);
 CREATE TABLE results (
     id INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT NOT NULL, student TEXT NOT NULL, work TEXT NOT NULL,
     suite_hash TEXT NOT NULL, config_hash TEXT NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0, at TEXT NOT NULL,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from neuronkit.grading.desk import Desk
     from neuronkit.scoring.edits import Edit
 
-Student = Annotated[str, typer.Argument(help="The student's id, as in the gradebook.")]
+Student = Annotated[str, typer.Argument(help="The student's id, or a login, address or name that fits only them.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept in the history, for staff only.")]
 By = Annotated[str, typer.Option(metavar="NAME", help="Who decided, if not the login name.", show_default=False)]
 
@@ -28,6 +28,7 @@ def override(
 ) -> None:
     """Set one score by hand. It survives regrades."""
     desk = _open_desk(results, assignment, by)
+    student = desk.book.identify(student)
     _report(desk, desk.save(desk.override(student, exercise, points, reason))[0], student)
 
 
@@ -41,6 +42,7 @@ def comment(
 ) -> None:
     """Add a comment to a student's feedback page."""
     desk = _open_desk(results, assignment, by)
+    student = desk.book.identify(student)
     _report(desk, desk.save(desk.comment(student, exercise, text))[0], student)
 
 
@@ -54,6 +56,7 @@ def extension(
 ) -> None:
     """Give a student a later deadline."""
     desk = _open_desk(results, assignment, by)
+    student = desk.book.identify(student)
     _report(desk, desk.save(desk.extension(student, until, reason))[0], student)
 
 
@@ -68,7 +71,17 @@ def settle(
 ) -> None:
     """Say whose work a file is, and that it is the one that counts."""
     desk = _open_desk(results, assignment, by)
-    _report(desk, desk.settle(file, student, reason), student, unconfined)
+    student, before = desk.book.identify(student), desk.book.snapshot().rows
+    edit = desk.settle(file, student, reason)
+    _report(desk, edit, student, unconfined)
+    for row in before.values():
+        if row.student == student and row.attempt.digest and row.attempt.id in edit.displaced:
+            total = "" if row.standing.total is None else f", which had {row.standing.total:g}"
+            say(f"This displaces {row.submission.origin}{total}. `neuronkit undo {edit.id}` brings it back.")
+        elif row.student != student and row.attempt.id in edit.displaced:
+            now = desk.book.snapshot().rows.get(row.student)
+            state = f"is now {now.standing.status}" if now else "is no longer listed"
+            say(f"{row.student} was {row.standing.status}, and {state}.")
 
 
 def undo(
@@ -94,7 +107,7 @@ def history(
     from neuronkit.grading.history import describe, edits_about
 
     book = open_gradebook(results, assignment)
-    ledger = book.snapshot().ledger
+    ledger, student = book.snapshot().ledger, student and book.identify(student)
     edits = edits_about(book.row(student), ledger) if student else ledger.history
     for attempt in book.attempts.of(student) if student else ():
         when = f", submitted {spell(at)}" if (at := attempt.submission.submitted_at) else ""

@@ -39,13 +39,16 @@ def grade(
     """Grade what is new or changed, then write the gradebook and the feedback pages."""
     from neuronkit.cli.summary import print_summary
     from neuronkit.grading.flow import Receipt, take_in, to_judge
+    from neuronkit.intake.roster import read_roster
 
     if roster and not paths:
         raise UserError("Give the download as well as --roster, so that its files can be matched to the people.")
-    book, only = open_gradebook(results, assignment, create=bool(paths)), student or []
+    book = open_gradebook(results, assignment, create=bool(paths))
+    people = read_roster(roster.name, roster.read_bytes()) if roster and student else None
+    only = [book.identify(typed, people) for typed in student or ()]
     with then_into_nbgrader(book, nbgrader, only):
-        before = book.publisher.last_totals()
         receipt = take_in(book, paths, roster, only) if paths else Receipt()
+        before = book.publisher.last_totals()
         rows = to_judge(book, only, again=again or bool(only))
         judge_with_progress(book, rows, jobs, unconfined)
         failed_pages = book.publish()

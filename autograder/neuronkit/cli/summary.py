@@ -9,10 +9,13 @@ from neuronkit.cli.options import say
 from neuronkit.grading import Gradebook
 from neuronkit.grading.flow import Receipt
 from neuronkit.grading.rows import Row
+from neuronkit.intake.handin import listed
+from neuronkit.intake.leftovers import routine_files
 from neuronkit.records import Standing
+from neuronkit.store.published import Entry
 
 
-def print_summary(book: Gradebook, receipt: Receipt, before: Mapping[str, float], judged: int) -> None:
+def print_summary(book: Gradebook, receipt: Receipt, before: Mapping[str, Entry], judged: int) -> None:
     rows, standings = book.snapshot().rows.values(), book.standings()
     say(_headline(book.assignment.name, standings, judged))
     _section("Most common mistakes", _mistakes(standings) if len(standings) > 1 else [])
@@ -20,10 +23,13 @@ def print_summary(book: Gradebook, receipt: Receipt, before: Mapping[str, float]
         "Not graded", [line for row in rows if row.standing.status != "graded" for line in _cause(book, row, before)]
     )
     _section("Totals that moved", list(_moved(standings, before)))
+    _section("Late penalties", [_penalty(standing) for standing in standings if standing.late_penalty])
     outdated = [f"{attempt.student}: {attempt.submission.origin}" for attempt in receipt.admitted.outdated]
     _section("Earlier attempts, kept but not counted (`neuronkit settle` makes one count)", outdated)
-    _section("Files that were passed over", [f"{origin}: {reason}" for origin, reason in receipt.ignored])
-    _section("Notes", [*receipt.notes, *book.warnings()])
+    _section("Files that were passed over", list(_passed_over(receipt.ignored)))
+    renamed = listed([f"{old} -> {new}" for old, new in receipt.renamed.items()])
+    new_ids = [f"The roster gives new ids, and edits, times and totals have followed: {renamed}."] if renamed else []
+    _section("Notes", [*new_ids, *receipt.notes, *book.warnings()])
     say(f"\nGradebook: {book.publisher.folder / 'gradebook.csv'}\nFeedback:  {book.publisher.folder / 'feedback'}")
 
 
@@ -46,10 +52,10 @@ def _mistakes(standings: list[Standing]) -> list[str]:
     return [f"{count:>4}  {name}" for name, count in counts.most_common(5)]
 
 
-def _cause(book: Gradebook, row: Row, before: Mapping[str, float]) -> Iterator[str]:
+def _cause(book: Gradebook, row: Row, before: Mapping[str, Entry]) -> Iterator[str]:
     standing = row.standing
     name = f" ({standing.name})" if standing.name not in ("", row.student) else ""
-    was = f" The total was {before[row.student]:g}." if row.student in before else ""
+    was = f" The total was {before[row.student].total:g}." if row.student in before else ""
     lines = standing.judgement.message.strip().splitlines() or [""]
     message = lines[0] if len(lines) == 1 else f"{lines[0]} … {lines[-1]}"
     yield f"{row.student}{name}: {standing.status}. {message}{was}"
@@ -58,11 +64,28 @@ def _cause(book: Gradebook, row: Row, before: Mapping[str, float]) -> Iterator[s
             yield f"    neuronkit settle {shlex.quote(origin)} {shlex.quote(student) if student else 'STUDENT'}"
 
 
-def _moved(standings: list[Standing], before: Mapping[str, float]) -> Iterator[str]:
-    for standing in standings:
-        old, new = before.get(standing.student), standing.total
-        if old is not None and new is not None and old != new:
-            yield f"{standing.student}: {old:g} -> {new:g} ({new - old:+g})"
+def _moved(standings: list[Standing], before: Mapping[str, Entry]) -> Iterator[str]:
+    now = {standing.student: standing for standing in standings}
+    for student, (_, _, old, lapsed) in sorted(before.items()):
+        standing = now.get(student)
+        if standing is None or standing.total is None:
+            why = "no longer listed" if not standing else "answers to mark" if standing.pending else standing.status
+            if not lapsed:
+                yield f"{student}: {old:g} -> no total ({why})"
+        elif lapsed:
+            yield f"{student}: no total -> {standing.total:g} (earlier {old:g})"
+        elif old is not None and old != standing.total:
+            yield f"{student}: {old:g} -> {standing.total:g} ({standing.total - old:+g})"
+
+
+def _penalty(standing: Standing) -> str:
+    return f"{standing.student}: -{standing.late_penalty:g}. {standing.late_note}"
+
+
+def _passed_over(ignored: list[tuple[str, str]]) -> Iterator[str]:
+    yield from (f"{origin}: {reason}" for origin, reason in ignored if not routine_files(origin, reason))
+    if count := sum(routine_files(origin, reason) for origin, reason in ignored):
+        yield f"{count} routine: receipts, hidden files and others beside the work. `neuronkit review` lists them."
 
 
 def _section(title: str, lines: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Putting a download into the record, and deciding which attempt counts for each student."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from itertools import groupby
@@ -15,12 +15,22 @@ class Admitted:
     students: list[str] = field(default_factory=list)  # who has something in the download
     origins: set[str] = field(default_factory=set)  # of their attempts, and of files that staff chose between
     outdated: list[Attempt] = field(default_factory=list)  # in the download, but a newer attempt counts
+    latest: list[Attempt] = field(default_factory=list)  # each student's, in the download
+    displaces: bool = False  # whether any work that counted no longer does
 
 
 class Admission:
     """Use it once, inside a transaction, so that a download is stored whole or not at all."""
 
-    def __init__(self, attempts: Attempts, paths: Sequence[Path], decisions: Mapping[str, str], zone: tzinfo) -> None:
+    def __init__(
+        self,
+        attempts: Attempts,
+        paths: Sequence[Path],
+        decisions: Mapping[str, str],
+        zone: tzinfo,
+        other_assignment: Callable[[Attempt], str],
+    ) -> None:
+        self._other_assignment = other_assignment
         self._attempts, self._decisions, self._zone = attempts, decisions, zone
         self._sources = tuple(str(path.resolve()) for path in paths)
         self._named = {path.name for path in paths if path.is_file()}
@@ -35,11 +45,14 @@ class Admission:
             student = typed.encode(errors="backslashreplace").decode()  # a file name need not be valid text
             earlier = {attempt.id for attempt in self._known[student]}
             batch = [self._record(replace(submission, student=student)) for submission in theirs]
-            if self._takes_over(batch, known=batch[-1].id in earlier):
+            if self._takes_over(batch, known=batch[-1].id in earlier) or self._corrects(batch[-1]):
+                current = self._counted.get(student)
+                admitted.displaces |= bool(current and current.digest not in ("", batch[-1].digest))
                 self._count(batch[-1])
             elif batch[-1].submission.status != "missing":
                 admitted.outdated.append(batch[-1])
             admitted.students.append(student)
+            admitted.latest.append(batch[-1])
             admitted.origins.update(attempt.submission.origin for attempt in batch)
             admitted.origins.update(each for known in self._known[student] for each in known.submission.candidates)
             seen += batch
@@ -53,6 +66,8 @@ class Admission:
         bare = replace(submission, work=None, lms=submission.lms or handback)
         filename, digest = (work.filename, work.digest) if work else ("", "")
         attempt = Attempt(bare, filename, digest, sources=self._sources, received=datetime.now(UTC))
+        if self._has_borrowed_time(attempt, known):
+            attempt = replace(attempt, submission=replace(bare, submitted_at=None), untimed=True)
         for index, old in reversed(list(enumerate(known))):
             if _same_attempt(old, attempt):
                 known[index] = self._refreshed(old, attempt, from_lms=bool(submission.lms))
@@ -62,14 +77,29 @@ class Admission:
         known.append(self._attempts.add(attempt, work))
         return known[-1]
 
+    def _has_borrowed_time(self, new: Attempt, known: list[Attempt]) -> bool:
+        """Moodle's times come from the worksheet, which may be older than the download."""
+        time = new.submission.submitted_at
+        if not time or new.submission.lms.get("system") != "moodle":
+            return False
+        holders = [old for old in known if old.submission.submitted_at == time]
+        if not holders or any(_same_attempt(old, new) for old in holders):
+            return False
+        if self._is_settled(new) and not known[-1].untimed:  # another choice among the same files
+            return any(old.digest and old.submission.origin == new.submission.origin for old in holders)
+        return True
+
     @staticmethod
     def _refreshed(old: Attempt, new: Attempt, *, from_lms: bool) -> Attempt:
         """A copy of the file from outside the LMS must not wipe what the LMS said about it."""
         was, now = old.submission, new.submission
         if was.lms and not from_lms:
             return old
-        kept = replace(now, name=now.name or was.name, submitted_at=now.submitted_at or was.submitted_at)
-        return replace(old, submission=kept, filename=new.filename, sources=new.sources)
+        kept = replace(now, name=now.name or was.name)
+        if was.submitted_at and not now.submitted_at:
+            kept = replace(kept, submitted_at=was.submitted_at, marked_late=was.marked_late)
+        untimed = (old.untimed or new.untimed) and not kept.submitted_at
+        return replace(old, submission=kept, filename=new.filename, sources=new.sources, untimed=untimed)
 
     def _takes_over(self, batch: list[Attempt], *, known: bool) -> bool:
         latest, current = batch[-1], self._counted.get(batch[-1].student)
@@ -87,6 +117,13 @@ class Admission:
             return not new or all(new >= (self._order(other) or new) for other in self._known[latest.student])
         # Seen before and since replaced: it returns only if it was put back in place, or is asked for by name.
         return latest.filename in self._named or _overlap(self._sources, current.sources)
+
+    def _corrects(self, latest: Attempt) -> bool:
+        """A file for another assignment, however new, does not keep work for this one from counting."""
+        current = self._counted[latest.student]
+        if not latest.digest or self._is_settled(current):
+            return False
+        return bool(self._other_assignment(current)) and not self._other_assignment(latest)
 
     def _is_settled(self, attempt: Attempt) -> bool:
         return self._decisions.get(attempt.submission.origin) == attempt.student

@@ -10,7 +10,7 @@ from neuronkit.course.config import CONFIG_NAME
 from neuronkit.course.dates import read_extension
 from neuronkit.course.validation import suggestion
 from neuronkit.errors import UserError
-from neuronkit.grading.flow import take_in
+from neuronkit.grading.flow import admit
 from neuronkit.grading.gradebook import Gradebook
 from neuronkit.grading.rows import Row
 from neuronkit.intake.collect import collect
@@ -85,26 +85,48 @@ class Desk:
             raise UserError(
                 f"Edit {number} has since been replaced by edit {later.id}, by {later.who}. Undo that first."
             )
-        if edit.kind == "settle":
-            self._sources(edit.subject)
-        [saved] = self.book.journal.append([Edit(*edit.key, undoes=number, who=self._who)], ledger.last)
-        if edit.kind == "settle":
-            take_in(self.book, self._sources(edit.subject))
+        with self.book.store.transaction():
+            [saved] = self.book.journal.append([Edit(*edit.key, undoes=number, who=self._who)], ledger.last)
+            if edit.kind == "settle":
+                sources = self._sources(edit.subject)
+                self._unsettle(edit)
+                self._read_again(sources, self.book.decisions())
         return saved
+
+    def _unsettle(self, edit: Edit) -> None:
+        """Put back what counted before, except for a student who has handed in something else since."""
+        attempts = self.book.attempts
+        known = attempts.by_id()
+        for student, attempt in attempts.counted().items():
+            if attempt.id in (*edit.counted, *edit.added):
+                attempts.count(student, None)
+        for number in known.keys() & edit.added:
+            attempts.update(replace(known[number], void=True))
+        for number in known.keys() & edit.displaced:
+            if not attempts.counted(known[number].student):
+                attempts.count(known[number].student, known[number])
 
     def settle(self, origin: str, student: str, reason: str = "") -> Edit:
         """Say whose file this is, and that it is the one that counts. The caller then judges it."""
         book, student = self.book, student.strip()
         if book.roster() or not student:
             book.row(student)
-        sources = self._sources(origin)
-        edit = Edit("settle", origin, text=student, reason=reason.strip())
-        [saved] = self.save(edit)
-        take_in(book, sources)
         with book.store.transaction():
+            known, before = book.attempts.by_id(), self._counting()
+            others = {file: owner for file, owner in book.decisions().items() if file != origin}
+            self._read_again(self._sources(origin), others | {origin: student})
             if chosen := [each for each in book.attempts.of(student) if each.submission.origin == origin]:
                 book.attempts.count(student, chosen[-1])
-        return saved
+            after, added = self._counting(), tuple(book.attempts.by_id().keys() - known.keys())
+            edit = Edit("settle", origin, text=student, reason=reason.strip(), added=added)
+            return self.save(replace(edit, displaced=tuple(before - after), counted=tuple(after - before)))[0]
+
+    def _counting(self) -> set[int]:
+        return {attempt.id for attempt in self.book.attempts.counted().values()}
+
+    def _read_again(self, sources: list[Path], decisions: dict[str, str]) -> None:
+        book = self.book
+        admit(book, collect(sources, book.assignment, book.roster(), decisions), sources, decisions)
 
     def peek(self, origin: str, student: str) -> Work | None:
         """What would be graded if it were settled that way. Nothing is stored."""

@@ -1,6 +1,6 @@
 """Extensions from the config and from the list that it names."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -63,7 +63,7 @@ def _deadline_text(table: Table, row: Row, place: str) -> str:
 
 
 def match_students(
-    listed: dict[str, datetime], students: Collection[str], roster: Roster | None
+    listed: dict[str, datetime], students: Collection[str], roster: Roster | None, former: Mapping[str, str]
 ) -> tuple[dict[str, datetime], list[str]]:
     """Deadlines by student id, and the entries that are not exactly one student's id, user name or e-mail address."""
     owners: dict[str, set[str]] = {}
@@ -71,6 +71,7 @@ def match_students(
         aliases = [(key, person.id) for person in roster.people for key in person.keys.values()] if roster else []
         for alias, student in [*aliases, *((student, student) for student in students)]:
             owners.setdefault(alias.casefold(), set()).add(student)
+        owners = {old.casefold(): {new} for old, new in former.items()} | owners
     matched, unknown = dict[str, datetime](), []
     for typed, deadline in listed.items():
         match [typed] if typed in students else list(owners.get(typed.casefold(), ())):

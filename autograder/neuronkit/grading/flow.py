@@ -1,19 +1,25 @@
 """`grade` in two steps: store the download, then judge from the store whatever has no current result."""
 
 import os
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC
+from functools import partial
 from pathlib import Path
 
 from neuronkit.errors import UserError
 from neuronkit.grading.admission import Admission, Admitted
 from neuronkit.grading.gradebook import Gradebook
+from neuronkit.grading.renaming import ids_between, ids_by_files, rename
 from neuronkit.grading.rows import Row
-from neuronkit.intake.collect import collect
-from neuronkit.intake.roster import read_roster
+from neuronkit.intake.collect import Intake, collect
+from neuronkit.intake.roster import Roster
 from neuronkit.records import Work
+from neuronkit.store.attempts import Attempt
+
+_SAMPLE = 25  # files that are looked into to tell which assignment a download is for
 
 
 @dataclass
@@ -21,28 +27,73 @@ class Receipt:
     admitted: Admitted = field(default_factory=Admitted)
     ignored: list[tuple[str, str]] = field(default_factory=list)  # each file that belongs to nobody, and why
     notes: list[str] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)  # the new id for each that the roster replaced
 
 
 def take_in(
     book: Gradebook, paths: Sequence[Path], roster_path: Path | None = None, only: Collection[str] = ()
 ) -> Receipt:
     """Store every attempt under `paths`, or those of the students in `only`, and the roster if one is given."""
-    given = (roster_path.name, roster_path.read_bytes()) if roster_path else None
-    roster, decisions = read_roster(*given) if given else book.roster(), book.decisions()
-    intake = collect(paths, book.assignment, roster, decisions)
     with book.store.transaction():
-        if given:
-            book.attempts.remember_roster(*given)
-        zone = book.settings.late.time_zone if book.settings.late else UTC
-        wanted = (each for each in intake.submissions if not only or each.student in only)
-        admitted = Admission(book.attempts, paths, decisions, zone).admit(wanted, whole=not only)
-        if not admitted.students:
-            skipped = "".join(f"\n  {origin}: {reason}" for origin, reason in intake.ignored[:10])
-            raise UserError(
-                f"There is no work by {', '.join(only) or 'any student'} in {', '.join(map(str, paths))}.{skipped}"
-            )
-        book.attempts.note_strays(intake.ignored, admitted.origins, [str(path.resolve()) for path in paths])
-    return Receipt(admitted, intake.ignored, intake.notes)
+        earlier = book.roster()
+        if roster_path:
+            book.attempts.remember_roster(roster_path.name, roster_path.read_bytes())
+        roster = book.roster()
+        rename(book, renamed := ids_between(earlier, roster))
+        intake = collect(paths, book.assignment, roster, book.decisions())
+        if by_files := _new_ids(book, intake, roster):
+            rename(book, by_files)
+            intake = collect(paths, book.assignment, roster, book.decisions())
+        admitted = admit(book, intake, paths, book.decisions(), only)
+        if admitted.displaces:
+            _refuse_another_assignment(book, admitted.latest)
+    return Receipt(admitted, intake.ignored, intake.notes, renamed | by_files)
+
+
+def admit(
+    book: Gradebook, intake: Intake, paths: Sequence[Path], decisions: Mapping[str, str], only: Collection[str] = ()
+) -> Admitted:
+    """Call it inside a transaction."""
+    zone = book.settings.late.time_zone if book.settings.late else UTC
+    admission = Admission(book.attempts, paths, decisions, zone, partial(_other_assignment, book))
+    wanted = (each for each in intake.submissions if not only or each.student in only)
+    admitted = admission.admit(wanted, whole=not only)
+    if not admitted.students:
+        skipped = "".join(f"\n  {origin}: {reason}" for origin, reason in intake.ignored[:10])
+        raise UserError(
+            f"There is no work by {', '.join(only) or 'any student'} in {', '.join(map(str, paths))}.{skipped}"
+        )
+    book.attempts.note_strays(intake.ignored, admitted.origins, [str(path.resolve()) for path in paths])
+    return admitted
+
+
+def _new_ids(book: Gradebook, intake: Intake, roster: Roster | None) -> dict[str, str]:
+    if roster is None:
+        return {}
+    # An id that only a decision keeps in the download may be an old one too.
+    present = {pile.student for pile in intake.piles if not pile.settled} | {person.id for person in roster.people}
+    gone = book.attempts.counted().keys() - present
+    return ids_by_files(book, gone, intake.undecided_piles()) if gone else {}
+
+
+def _other_assignment(book: Gradebook, attempt: Attempt) -> str:
+    from neuronkit.reading.survey import survey  # slow to import
+
+    work = book.attempts.work(attempt)
+    return survey(book.assignment, work).other_assignment if work else ""
+
+
+def _refuse_another_assignment(book: Gradebook, attempts: Sequence[Attempt]) -> None:
+    """One wrong file, or a few in a class, are the students' mistakes. Most of a download is the instructor's."""
+    with_work = [attempt for attempt in attempts if attempt.digest]
+    sample = with_work[:: len(with_work) // _SAMPLE + 1]
+    others = Counter(filter(None, (_other_assignment(book, attempt) for attempt in sample)))
+    if others.total() > max(1, len(sample) / 2):
+        other = others.most_common(1)[0][0]
+        raise UserError(
+            f"This download looks like work for {other}, and would displace work for {book.assignment.name}. "
+            f"Nothing was stored. Give `--assignment {other}`."
+        )
 
 
 def to_judge(book: Gradebook, only: Collection[str] = (), *, again: bool = False) -> list[Row]:

@@ -12,15 +12,22 @@ from neuronkit.errors import UserError
 from neuronkit.grading.extensions import listed_extensions, match_students
 from neuronkit.grading.publisher import Publisher
 from neuronkit.grading.rows import Row, judgement_of
+from neuronkit.intake.identity import Directory
 from neuronkit.intake.roster import Roster, read_roster
+from neuronkit.intake.table import label
 from neuronkit.records import Standing, Submission, Work
 from neuronkit.scoring.edits import Ledger
 from neuronkit.scoring.lateness import lateness
-from neuronkit.scoring.standing import maxima, score
+from neuronkit.scoring.standing import LATE_PENALTY, maxima, score
 from neuronkit.store import Store
 from neuronkit.store.attempts import Attempt, Attempts
 from neuronkit.store.journal import Journal
 from neuronkit.store.results import Results, Verdict
+
+_ONLY_MARKED = "Marked late by the LMS with no time, so no penalty was worked out"
+_NEEDS_WORKSHEET = (
+    "The submission time is unknown, so no late penalty; grade again with a fresh grading worksheet as --roster"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +76,20 @@ class Gradebook:
             raise UserError(f"{self.assignment.name} has no student `{student}`.{suggestion(student, rows)}")
         return rows[student]
 
+    def identify(self, typed: str, roster: Roster | None = None) -> str:
+        """The id of the one student whom this id, login, address or name fits. If it fits nobody, it is unchanged."""
+        snapshot, directory = self.snapshot(), Directory(roster or self.roster())
+        if typed in (directory.people if roster else snapshot.rows):
+            return typed
+        fits = {person.id: person.name for person in directory.fitting(typed.strip())}
+        if not fits and label(typed):
+            names = {student: row.standing.name for student, row in snapshot.rows.items()}
+            fits = {student: name for student, name in names.items() if label(name) == label(typed)}
+        if len(fits) > 1:
+            people = _some([f"{student} ({name})" for student, name in fits.items()])
+            raise UserError(f"`{typed}` could be {people}. Give the id.")
+        return next(iter(fits), snapshot.ledger.former.get(typed, typed))
+
     def page(self, student: str) -> str:
         return self.publisher.render(self.row(student))
 
@@ -93,26 +114,40 @@ class Gradebook:
     def warnings(self) -> list[str]:
         """What staff should know before they rely on the totals."""
         snapshot = self.snapshot()
-        rows, late = snapshot.rows, self.settings.late
-        untimed = {id_: row for id_, row in rows.items() if row.attempt.digest and not row.submission.submitted_at}
-        unmeasured = {id_ for id_, row in untimed.items() if row.submission.marked_late}
+        rows = snapshot.rows
         personal = snapshot.ledger.of_kind("override", "comment", "extension")
         findings: dict[str, Collection[str]] = {
             "Graded before the suites or the config changed; run `neuronkit grade` to bring them up to date": [
                 id_ for id_, row in rows.items() if row.standing.stale
             ],
-            "The work or the maximum has changed beneath an override or comment": [
+            "The work or the maximum has changed beneath a staff edit": [
                 id_ for id_, row in rows.items() if row.standing.flagged
             ],
             "No total until their written answers are marked": [
                 id_ for id_, row in rows.items() if row.standing.pending
             ],
-            "Marked late by the LMS with no time, so no penalty was worked out": sorted(unmeasured),
-            "No submission time, so no late penalty": sorted(untimed.keys() - unmeasured) if late else [],
+            **self._untimed(snapshot),
             "Extensions that match no student, or more than one": snapshot.unknown_extensions,
             "Staff edits for ids that are no longer in the class": sorted({e.subject for e in personal} - rows.keys()),
         }
         return [f"{finding}: {_some(list(students))}." for finding, students in findings.items() if students]
+
+    def _untimed(self, snapshot: Snapshot) -> dict[str, list[str]]:
+        """Those who may owe a late penalty that nobody has worked out, by cause."""
+        found: dict[str, list[str]] = {}
+        for student, row in snapshot.rows.items():
+            sent, penalty = row.submission, snapshot.ledger.current.get(("override", student, LATE_PENALTY))
+            if sent.submitted_at or row.standing.status != "graded" or (penalty and penalty.points is not None):
+                continue
+            # A file that came by hand borrows the LMS's details from an earlier attempt.
+            system = sent.lms.get("system") if sent.lms.get("return", "") in sent.origin else None
+            if system == "moodle" and self.settings.late:
+                found.setdefault(_NEEDS_WORKSHEET, []).append(student)
+            elif sent.marked_late and not row.extension:
+                found.setdefault(_ONLY_MARKED, []).append(student)
+            elif system != "canvas" and self.settings.late:  # Canvas marks all who are late
+                found.setdefault("No submission time, so no late penalty", []).append(student)
+        return found
 
     def snapshot(self) -> Snapshot:
         with self.store.reading():
@@ -125,7 +160,7 @@ class Gradebook:
         roster, counted, verdicts = self.roster(), self.attempts.counted(), self.results.verdicts()
         names = {person.id: person.name for person in roster.people} if roster else {}
         students, ledger = dict.fromkeys(sorted(names | counted)), self.journal.ledger()
-        extensions, unknown = match_students(self._listed, students, roster)
+        extensions, unknown = match_students(self._listed, students, roster, ledger.former)
         rows = {}
         for student in students:
             attempt = counted.get(student) or Attempt(Submission(student, status="missing"))

@@ -39,8 +39,11 @@ class Publisher:
         display = display or self._results.display(row.attempt)
         return render_page(self._assignment, row.standing, display, self._feedback, self._figures)
 
-    def last_totals(self) -> dict[str, float]:
-        return {student: entry.total for student, entry in self._published.entries().items() if entry.total is not None}
+    def last_totals(self) -> dict[str, Entry]:
+        return {student: entry for student, entry in self._published.entries().items() if entry.total is not None}
+
+    def rename(self, old: str, new: str) -> None:
+        self._published.pass_total(old, new, self._entry(new).file)
 
     def page_path(self, student: str) -> Path:
         return self._pages / self._entry(student).file
@@ -67,7 +70,9 @@ class Publisher:
                 if entry.stamp != self._stamp(row, entry) and (cause := self._refresh(row, entry, write=pages)):
                     failures[student] = cause
             if pages:
-                self._published.note_totals({each.student: each.total for each in standings if each.total is not None})
+                noted = {student: None if entry.lapsed else entry.total for student, entry in entries.items()}
+                moved = (each for each in standings if each.total != noted.get(each.student))
+                self._published.note_totals({each.student: each.total for each in moved})
             return failures
 
     @contextmanager

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from neuronkit.course.assignment import Assignment
 from neuronkit.intake.entries import CODE, RefusedError, split_suffix
 from neuronkit.intake.handin import Handin, is_within, listed
+from neuronkit.intake.leftovers import NOT_THE_WORK
 from neuronkit.intake.unpack import OverLimitError, Unpacked, could_be_work
 from neuronkit.reading.document import source_text
 from neuronkit.records import Status, Work
@@ -139,7 +140,7 @@ class Chooser:
 
     def _chosen(self, file: Handin) -> Choice:
         used = {file, *self._helpers(file).values()}
-        reasons = {each: each.entry.clutter or self._box.faults.get(each, "not the work") for each in self._box.files}
+        reasons = {each: each.entry.clutter or self._box.faults.get(each, NOT_THE_WORK) for each in self._box.files}
         unused = tuple((each, reason) for each, reason in reasons.items() if each not in used)
         return Choice(file, self._work(file), unused=unused)
 

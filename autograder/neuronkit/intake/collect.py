@@ -1,7 +1,7 @@
 """Turning the paths given to `grade` into submissions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
@@ -11,7 +11,7 @@ from neuronkit.course.assignment import Assignment
 from neuronkit.errors import UserError
 from neuronkit.intake.choose import Choice, Chooser, Surveyor
 from neuronkit.intake.download import Reader
-from neuronkit.intake.handin import Handin, is_within, listed
+from neuronkit.intake.handin import Download, Handin, is_within, listed
 from neuronkit.intake.identity import Directory
 from neuronkit.intake.leftovers import Leftovers
 from neuronkit.intake.owners import Owners, Pile
@@ -30,7 +30,9 @@ class Intake:
     submissions: Iterable[Submission]  # lazy; a student's attempts come together, and the last one counts
     count: int
     ignored: list[tuple[str, str]]  # the origin of each file that is not anybody's work, and the reason
-    notes: list[str] = field(default_factory=list)  # for staff, such as work by someone who is not on the roster
+    notes: list[str]  # for staff, such as work by someone who is not on the roster
+    piles: list[Pile]
+    undecided_piles: Callable[[], list[Pile]]  # as they would be if staff had settled nothing
 
 
 def collect(
@@ -47,7 +49,12 @@ def collect(
     absent = [person for person in directory.people.values() if person.id not in handed_in]
     download.notes += _findings(piles, roster)
     submissions = maker.everyone(piles, attempts, absent)
-    return Intake(submissions, sum(map(len, attempts)) + len(absent), download.ignored, download.notes)
+
+    def undecided() -> list[Pile]:
+        return Owners(Download(download.handins), directory, {}).piles() if decisions else piles
+
+    count = sum(map(len, attempts)) + len(absent)
+    return Intake(submissions, count, download.ignored, download.notes, piles, undecided)
 
 
 @dataclass(frozen=True)
@@ -80,7 +87,7 @@ class _Maker:
         # A write-up or a comment that was sent afterwards does not replace the code.
         while not any(map(could_be_work, attempts[-1])) and any(map(could_be_work, chain(*attempts))):
             reason = f"a later attempt by {pile.student} with no code in it"
-            self.ignored.extend((handin.origin, reason) for handin in attempts.pop())
+            self.ignored[:0] = [(handin.origin, handin.entry.clutter or reason) for handin in attempts.pop()]
         if pile.settled and not _holds(attempts[-1], pile.settled):
             self.notes.append(f"{pile.student} has a later attempt, but staff settled on {pile.settled}.")
         return sorted(attempts, key=lambda files: _holds(files, pile.settled))

@@ -19,8 +19,8 @@ MAX_ENTRIES = 100_000  # in one student's work
 MAX_DOWNLOAD_ENTRIES = 1_000_000
 MAX_FOLDER_DEPTH = 40
 CODE = (".py", ".ipynb")
-_TOOL_FILES = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
-_TOOL_FILE = "a hidden file, or one that a tool made"
+TOOL_FILES = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
+TOOL_FILE = "a hidden file, or one that a tool made"
 RESULTS_FOLDER = "a results folder"
 _TOO_DEEP = f"is nested deeper than the limit of {MAX_FOLDER_DEPTH} folders"
 _LINK = "is a link, and links are not followed"
@@ -93,7 +93,7 @@ def _walk(item: os.DirEntry[str], above: tuple[str, ...]) -> Iterator[Entry]:
     is_folder = item.is_dir(follow_symlinks=False)
     try:
         if _is_tool_file(item.name):
-            yield Entry((*parts, "") if is_folder else parts, clutter=_TOOL_FILE)
+            yield Entry((*parts, "") if is_folder else parts, clutter=TOOL_FILE)
         elif item.is_symlink():
             yield Entry((*parts, "") if item.is_dir() else parts, problem=_LINK)
         elif is_folder:
@@ -126,7 +126,7 @@ def _open_unless_link(path: str) -> IO[bytes]:
 
 
 def _is_tool_file(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in _TOOL_FILES
+    return name.startswith((".", "~$")) or name in TOOL_FILES
 
 
 def list_students_zip(content: bytes) -> list[Entry]:
@@ -162,7 +162,7 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
         return Entry(parts, problem="has a path that leads out of its folder")
     for depth, part in enumerate(parts, start=1):
         if _is_tool_file(part):
-            return Entry(parts if depth == len(parts) else (*parts[:depth], ""), clutter=_TOOL_FILE)
+            return Entry(parts if depth == len(parts) else (*parts[:depth], ""), clutter=TOOL_FILE)
     if len(parts) > MAX_FOLDER_DEPTH + 1:
         return Entry((*parts[:MAX_FOLDER_DEPTH], ""), problem=_TOO_DEEP)
     return Entry(parts, partial(archive.open, member), member.file_size, _member_problem(member))

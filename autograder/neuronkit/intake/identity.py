@@ -78,6 +78,17 @@ class Directory:
             return Match((namesakes[0],), by_name=True)
         return Match(candidates=tuple(dict.fromkeys([*found, *namesakes])))
 
+    def fitting(self, text: str) -> list[Person]:
+        """The people with this identifier of any kind or, if there are none, with this name."""
+        holders = [person for kind in self._kinds for person in self._holding(kind, text)]
+        return list(dict.fromkeys(holders or [*self._by_mailbox.get(text.casefold(), []), *self._named(text)]))
+
+    def same_as(self, person: Person) -> list[Person]:
+        """Who someone from another roster is on this one."""
+        keys = {kind: value for kind, value in person.keys.items() if kind in (*_UNMISTAKABLE, "number")}
+        claim = Claim(person.id, person.name, tuple(keys.items()))
+        return [found for found in self._by_same_kind(keys) if self._confirms(claim, found)]
+
     def has_key(self, value: str) -> bool:
         return any(self._holding(kind, value) for kind in self._kinds)
 

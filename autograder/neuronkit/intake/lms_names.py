@@ -8,6 +8,7 @@ from neuronkit.intake.canvas import read_canvas
 from neuronkit.intake.entries import Entry
 from neuronkit.intake.handin import Handin
 from neuronkit.intake.identity import Claim, IsKnown
+from neuronkit.intake.leftovers import RECEIPT
 from neuronkit.intake.naming import shared_start
 from neuronkit.intake.table import tidy
 from neuronkit.intake.times import read_time
@@ -63,7 +64,7 @@ def _blackboard(entries: list[Entry], is_known: IsKnown) -> dict[Entry, Handin]:
     originals = {stored: original for text in receipts.values() for original, stored in _RECEIPT_FILE.findall(text)}
     handins = {}
     for entry, name in found.items():
-        listed = replace(entry, clutter="Blackboard's record of an attempt") if entry in receipts else entry
+        listed = replace(entry, clutter=RECEIPT) if entry in receipts else entry
         filename = originals.get(name[0], name["file"] or "receipt")
         handin = Handin.named(listed, filename, claims[name["who"]], {"system": "blackboard"})
         time = read_time("{}-{}-{} {}:{}:{}".format(*name["time"].split("-")))

@@ -61,6 +61,11 @@ class Roster:
 
 
 def read_roster(filename: str, content: bytes) -> Roster:
+    if filename.lower().endswith((".zip", ".py", ".ipynb")):
+        raise UserError(
+            f"{filename} looks like students' work, not a class list. "
+            "The download comes first: `neuronkit grade submissions.zip --roster Grades.csv`."
+        )
     table = _read(filename, content)
     kind = _kind(table)
     columns = {key: column for key, column in _key_columns(table, kind).items() if column is not None}

@@ -3,15 +3,16 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from neuronkit.records import Check, ExerciseResult, Judgement
-from neuronkit.scoring.standing import NO_STAFF, Staff
+from neuronkit.scoring.standing import NO_STAFF, PLACES, Staff
 
 Kind = Literal["override", "comment", "extension", "group", "answer", "settle", "dismiss"]
 Key = tuple[Kind, str, str]
+_PERSONAL = ("override", "comment", "extension")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Edit:
     out_of: float | None = None  # the item's maximum at the time
     seen: dict[str, str] = field(default_factory=dict)  # the digest of each student's work at the time
     left_out: tuple[str, ...] = ()  # of a group
+    displaced: tuple[int, ...] = ()  # the attempts that a settle stopped counting,
+    counted: tuple[int, ...] = ()  # those that it made count,
+    added: tuple[int, ...] = ()  # and those that it put on record
     who: str = ""
     at: datetime | None = None
     id: int = 0
@@ -53,7 +57,22 @@ class Edit:
             return self.text
         if self.kind == "dismiss":
             return next(iter(self.seen), "")
-        return self.subject if self.kind in ("override", "comment", "extension") else ""
+        return self.subject if self.kind in _PERSONAL else ""
+
+    def points_now(self, maxima: Mapping[str, float]) -> float | None:
+        """The same fraction of the item's maximum as when they were given."""
+        if self.points is None or not self.out_of or maxima.get(self.item, self.out_of) == self.out_of:
+            return self.points
+        return round(self.points / self.out_of * maxima[self.item], PLACES)
+
+    def renamed(self, ids: Mapping[str, str]) -> "Edit":
+        return replace(
+            self,
+            subject=ids.get(self.subject, self.subject) if self.kind in _PERSONAL else self.subject,
+            text=ids.get(self.text, self.text) if self.kind == "settle" else self.text,
+            seen={ids.get(student, student): digest for student, digest in self.seen.items()},
+            left_out=tuple(ids.get(student, student) for student in self.left_out),
+        )
 
 
 def group_keys(result: ExerciseResult) -> tuple[str, ...]:
@@ -81,7 +100,8 @@ def digest_of(text: str) -> str:
 
 
 class Ledger:
-    def __init__(self, history: Iterable[Edit]) -> None:
+    def __init__(self, history: Iterable[Edit], former: Mapping[str, str] | None = None) -> None:
+        self.former = dict(former or {})  # today's id for each one that a roster has replaced
         self.history = tuple(history)
         self.undone = {edit.undoes for edit in self.history}
         self.current = {edit.key: edit for edit in self.history if not edit.undoes and edit.id not in self.undone}
@@ -120,24 +140,26 @@ class Ledger:
     def staff(self, student: str, judgement: Judgement, digest: str, maxima: Mapping[str, float]) -> Staff:
         if not self.current:
             return NO_STAFF
-        personal = self.personal(student)
-        flagged = (edit.item for edit in personal if is_outdated(edit, digest, maxima))
+        edits = (*self.shared(student, judgement, digest), *self.personal(student))
+        flagged = (edit.item for edit in edits if is_outdated(edit, digest, maxima))
         staff = Staff(flagged=tuple(dict.fromkeys(flagged)))
-        for edit in (*self.shared(student, judgement, digest), *personal):
+        for edit in edits:
             if edit.text:
                 staff.comments[edit.item] = (*staff.comments.get(edit.item, ()), edit.text)
-            if edit.points is None:
+            if edit.points is None or (points := edit.points_now(maxima)) is None:
                 continue
             if edit.kind == "override":
-                staff.overrides[edit.item] = edit.points
+                staff.overrides[edit.item] = points
             elif edit.kind == "group":
-                staff.adjustments[edit.item] = staff.adjustments.get(edit.item, 0.0) + edit.points
+                staff.adjustments[edit.item] = staff.adjustments.get(edit.item, 0.0) + points
             elif edit.out_of:
                 staff.answers[edit.item] = edit.points / edit.out_of
         return staff
 
 
 def is_outdated(edit: Edit, digest: str, maxima: Mapping[str, float]) -> bool:
-    """Whether the work, or the maximum, has changed beneath an override or a comment."""
-    rescaled = edit.kind == "override" and edit.out_of != maxima.get(edit.item)
-    return rescaled or edit.seen.get(edit.subject, "") != digest
+    """Whether the work, or the maximum, has changed beneath an override or a comment, or a group's maximum has."""
+    rescaled = edit.out_of != maxima.get(edit.item)
+    if edit.kind not in _PERSONAL:
+        return edit.kind == "group" and bool(edit.points and edit.out_of) and rescaled
+    return (edit.kind == "override" and rescaled) or edit.seen.get(edit.subject, "") != digest

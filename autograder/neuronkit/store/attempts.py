@@ -24,6 +24,8 @@ class Attempt:
     sources: tuple[str, ...] = ()  # the paths that `grade` was given
     received: datetime | None = None
     id: int = 0
+    untimed: bool = False  # the worksheet's time was that of other work
+    void: bool = False  # filed under this student by a decision that was undone
 
     @property
     def student(self) -> str:
@@ -60,12 +62,17 @@ class Attempts:
             "SELECT id, record FROM attempts WHERE assignment = ? ORDER BY id", self._assignment
         ):
             attempt = self._load(*row)
-            found[attempt.student].append(attempt)
+            if not attempt.void:
+                found[attempt.student].append(attempt)
         return found
 
     def of(self, student: str) -> list[Attempt]:
         query = "SELECT id, record FROM attempts WHERE assignment = ? AND student = ? ORDER BY id"
-        return [self._load(*row) for row in self._store.rows(query, self._assignment, student)]
+        attempts = (self._load(*row) for row in self._store.rows(query, self._assignment, student))
+        return [attempt for attempt in attempts if not attempt.void]
+
+    def by_id(self) -> dict[int, Attempt]:
+        return {attempt.id: attempt for theirs in self.by_student().values() for attempt in theirs}
 
     def _load(self, number: int, record: str) -> Attempt:
         if (known := self._loaded.get(record)) is None or known.id != number:
@@ -80,7 +87,17 @@ class Attempts:
         return replace(attempt, id=self._store.rows("SELECT last_insert_rowid()")[0][0])
 
     def update(self, attempt: Attempt) -> None:
-        self._store.rows("UPDATE attempts SET record = ? WHERE id = ?", _ATTEMPT.dump(attempt, id=0), attempt.id)
+        query = "UPDATE attempts SET student = ?, record = ? WHERE id = ?"
+        self._store.rows(query, attempt.student, _ATTEMPT.dump(attempt, id=0), attempt.id)
+
+    def rename(self, old: str, new: str) -> None:
+        """If both ids have work that counts, that of the new one still does."""
+        for attempt in self.of(old):
+            self.update(replace(attempt, submission=replace(attempt.submission, student=new)))
+        if not any(attempt.digest for attempt in self.counted(new).values()):
+            query = "UPDATE OR REPLACE counted SET student = ? WHERE assignment = ? AND student = ?"
+            self._store.rows(query, new, self._assignment, old)
+        self.count(old, None)
 
     def count(self, student: str, attempt: Attempt | None) -> None:
         """Make this the attempt that counts. With None the student has none, though the attempts are kept."""
@@ -118,8 +135,7 @@ class Attempts:
         """For every file ever seen, by origin, the paths in which it was last found."""
         rows = self._store.rows("SELECT origin, sources FROM strays WHERE assignment = ?", self._assignment)
         sources = {origin: tuple(json.loads(paths)) for origin, paths in rows}
-        attempts = [attempt for theirs in self.by_student().values() for attempt in theirs]
-        for attempt in sorted(attempts, key=lambda attempt: attempt.id):
+        for _, attempt in sorted(self.by_id().items()):
             sources |= dict.fromkeys([*attempt.submission.candidates, attempt.submission.origin], attempt.sources)
         return sources
 

@@ -29,12 +29,14 @@ CREATE TABLE results (
     suite_hash TEXT NOT NULL, config_hash TEXT NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0, at TEXT NOT NULL,
     record TEXT NOT NULL, display BLOB NOT NULL, UNIQUE (assignment, student, work));
 CREATE TABLE edits (id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, record TEXT NOT NULL);
+CREATE TABLE renames (
+    id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, last_edit INTEGER NOT NULL, record TEXT NOT NULL);
 CREATE TABLE rosters (assignment TEXT PRIMARY KEY, filename BLOB NOT NULL, content BLOB NOT NULL);
 CREATE TABLE strays (
     assignment TEXT, origin TEXT, reason TEXT NOT NULL, sources TEXT NOT NULL, PRIMARY KEY (assignment, origin));
 CREATE TABLE published (
     assignment TEXT, student TEXT, file TEXT NOT NULL, stamp TEXT NOT NULL, total REAL,
-    PRIMARY KEY (assignment, student))
+    lapsed INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (assignment, student))
 """
 
 
@@ -44,6 +46,7 @@ class Store:
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder, self.path = folder, folder / FILE_NAME
         self._turn = threading.RLock()
+        self.writing = False  # inside a transaction, where what is read may yet be rolled back
         if not self.path.exists():
             if not create:
                 raise UserError(f"There is no {self.path}. Run `neuronkit grade` first, or give --results.")
@@ -92,14 +95,21 @@ class Store:
 
     @contextmanager
     def transaction(self, *, revises: bool = True, sync: bool = True) -> Iterator[None]:
-        """All or nothing. Without `sync` it survives a killed process but perhaps not a power cut."""
+        """All or nothing, and part of any that is open. Without `sync` it may not survive a power cut."""
         with self._access():
+            if self.writing:
+                yield
+                return
             self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")
                 if revises:
                     self._db.execute("UPDATE revision SET number = number + 1")
-                yield
+                self.writing = True
+                try:
+                    yield
+                finally:
+                    self.writing = False
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -1,11 +1,13 @@
 """The log of what staff decided. Entries are added, never changed."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from neuronkit.errors import UserError
 from neuronkit.scoring.edits import Edit, Ledger
-from neuronkit.store.codec import Codec
+from neuronkit.store.codec import Codec, fields_of
 from neuronkit.store.database import Store
 
 _EDIT = Codec(Edit)
@@ -22,15 +24,32 @@ class ConflictError(UserError):
 class Journal:
     def __init__(self, store: Store, assignment: str) -> None:
         self._store, self._assignment = store, assignment
-        self._ledger = Ledger(())
+        self._ledger, self._last_rename = Ledger(()), 0
 
     def ledger(self) -> Ledger:
+        """The edits, about each student under the id that they have now."""
         with self._store.reading():
-            known = self._ledger.history
             query = "SELECT id, record FROM edits WHERE id > ? AND assignment = ? ORDER BY id"
-            if rows := self._store.rows(query, self._ledger.last, self._assignment):
-                self._ledger = Ledger([*known, *(replace(_EDIT.load(record), id=number) for number, record in rows)])
-            return self._ledger
+            rows = self._store.rows(query, self._ledger.last, self._assignment)
+            query = "SELECT id, last_edit, record FROM renames WHERE id > ? AND assignment = ? ORDER BY id"
+            renames = self._store.rows(query, self._last_rename, self._assignment)
+            if not rows and not renames:
+                return self._ledger
+            edits = [*self._ledger.history, *(replace(_EDIT.load(record), id=number) for number, record in rows)]
+            former = self._ledger.former
+            for _, last_edit, record in renames:
+                ids = fields_of(record)
+                edits = [edit.renamed(ids) if edit.id <= last_edit else edit for edit in edits]
+                former = {old: ids.get(new, new) for old, new in former.items()} | ids
+            ledger = Ledger(edits, former)
+            if not self._store.writing:
+                self._ledger, self._last_rename = ledger, renames[-1][0] if renames else self._last_rename
+            return ledger
+
+    def rename(self, ids: Mapping[str, str]) -> None:
+        """The edits so far about each old id are about its new one."""
+        query = "INSERT INTO renames (assignment, last_edit, record) VALUES (?, ?, ?)"
+        self._store.rows(query, self._assignment, self.ledger().last, json.dumps(ids))
 
     def append(self, edits: list[Edit], seen: int | None = None) -> list[Edit]:
         """Save all or none. `seen` is the `Ledger.last` that the editor was looking at, or None to save regardless."""

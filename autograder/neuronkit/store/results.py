@@ -86,6 +86,10 @@ class Results:
             for verdict in verdicts:
                 self._store.rows("UPDATE results SET withdrawn = 1 WHERE id = ?", verdict.id)
 
+    def rename(self, old: str, new: str) -> None:
+        query = "UPDATE OR IGNORE results SET student = ? WHERE assignment = ? AND student = ?"
+        self._store.rows(query, new, self._assignment, old)
+
     def _keep(self, record: str) -> str:
         key = hashlib.sha256(record.encode()).hexdigest()[:32]
         self._store.rows("INSERT OR IGNORE INTO parts VALUES (?, ?)", key, record)
