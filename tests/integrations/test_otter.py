@@ -210,8 +210,8 @@ def test_the_second_assignment_with_the_score_alone_shown_at_once(school, tmp_pa
     solution = (school.root / "solutions" / SECOND / "solution.py").read_bytes()
     command = container(school, tmp_path, {"work.py": solution})
     # The zip's own copy of the engine must be what grades.
-    with next(tmp_path.glob("source/files/*/engine/neuronkit/judge/worker.py")).open("a") as worker:
-        worker.write(f"    open({str(tmp_path / 'ran')!r}, 'w').close()\n")
+    with next(tmp_path.glob("source/files/*/engine/neuronkit/judge/judging.py")).open("a") as judge:
+        judge.write(f"open({str(tmp_path / 'ran')!r}, 'w').close()\n")
     run(command, tmp_path)
     results = results_in(tmp_path)
     assert scores_in(results) == Course(school.root).config.assignments[SECOND].points

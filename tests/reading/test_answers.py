@@ -17,7 +17,8 @@ from neuronkit.portable.answers import UnreadableAnswer, read_choice, read_numbe
         (0.31, 0.31), ("0,31", 0.31), (" −0.8 ", -0.8), ("-0,8", -0.8), (".5", 0.5), ("31%", 0.31), ("768 + 1", 769),
         ("np.log(2)", math.log(2)), ("ln 2", math.log(2)), ("z = 1.2", 1.2), ("≈ 0.69", 0.69), ("Zero", 0),
         ("769 parameters", 769), ("1e-3", 0.001), ("1/(1+exp(0))", 0.5), (np.zeros(2), 0), ("(0, 0)", 0),
-        ("[0,0]", 0), (np.array([0.31]), 0.31), (np.int64(769), 769),
+        ("[0,0]", 0), ("769 (768 weights + 1 bias)", 769), ("0.31.", 0.31), ("1/(1+e^0)", 0.5),
+        (np.array([0.31]), 0.31), (np.int64(769), 769),
     ],
 )  # fmt: skip
 def test_numbers(typed, number):
@@ -35,8 +36,9 @@ def test_choices(typed):
     assert read_choice(typed, "ABCDE") == {"B", "E"}
 
 
-def test_a_choice_may_have_its_words_copied_after_it():
-    assert read_choice("C) The ReLU is flat there", "ABCD") == {"C"}
+@pytest.mark.parametrize("typed", ["C) The ReLU is flat there", "C, because a ReLU is flat", "c (it is flat)"])
+def test_a_choice_may_have_words_after_it(typed):
+    assert read_choice(typed, "ABCD") == {"C"}
 
 
 @pytest.mark.parametrize("typed", [2, "F", "maybe", "", [None]])

@@ -116,4 +116,4 @@ def test_overrides_and_group_points_keep_their_fraction_of_a_new_maximum(most, o
         Edit("group", "diagnosis:f.half", "f", 3, out_of=15),
     ]
     standings = [with_edits(judged(), edit, rubric=rubric) for edit in edits]
-    assert [(each.marks["f"].score, each.flagged) for each in standings] == [(overridden, ("f",)), (adjusted, ("f",))]
+    assert [(each.marks["f"].score, each.flagged) for each in standings] == [(overridden, ("f",)), (adjusted, ())]

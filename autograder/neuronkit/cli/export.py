@@ -77,7 +77,8 @@ def _check_destinations(
         sources = {source for paths in {each.sources for each in attempts} for source in paths}
         kept |= dict.fromkeys(map(Path, sources), "work that was graded")
     check_replaceable(out, kept, rosters)
-    check_extension(out, ".xlsx" if kind == "xlsx" else ".csv")
+    # Blackboard itself calls delimited text .xls.
+    check_extension(out, *{"xlsx": [".xlsx"], "blackboard": [".csv", ".txt", ".xls"]}.get(kind, [".csv", ".txt"]))
     if feedback:
         check_replaceable(feedback, kept, rosters)
         check_extension(feedback, ".zip")

@@ -62,25 +62,25 @@ class Guest(Loader):
         for name in self._replaced:
             own = namespace.get(name)
             if not (inspect.isfunction(own) and "stands_in" in vars(own)):
-                namespace[name] = self._stand_in(name, own)
+                aliases = [key for key, value in namespace.items() if value is own and inspect.isfunction(own)]
+                namespace.update(dict.fromkeys([name, *aliases], self._stand_in(name, own)))
 
     def _stand_in(self, name: str, own: Any) -> Callable[..., Any]:
-        count = len(self._replaced[name])
+        ours, count = self._replaced[name], len(self._replaced[name])
         theirs = inspect.signature(own).parameters if inspect.isfunction(own) else {}
 
         def stand_in(*args: Any, **keywords: Any) -> Any:
             given = dict(zip(theirs, args, strict=False)) | keywords
             extras = [key for key in list(theirs)[count:] if key in given]
-            if any(given[key] is not theirs[key].default for key in extras):
+            if any(repr(given[key]) != repr(theirs[key].default) for key in extras):
                 return own(*args, **keywords)  # It asks for something that only their own version does.
-            values = list(args[:count])
-            for key, ours in zip(
-                [*theirs, *[""] * count][len(values) :], self._replaced[name][len(values) :], strict=False
-            ):
-                if key in keywords or ours in keywords:
-                    values.append(keywords[key if key in keywords else ours])
-                else:
+            # A keyword is ours, or else theirs for that position. With no signature to go by, its order must do.
+            values, spare = list(args[:count]), [] if theirs else [key for key in keywords if key not in ours]
+            for index in range(len(values), count):
+                key = next((key for key in (ours[index], *list(theirs)[index:][:1]) if key in keywords), None)
+                if key is None and not spare:
                     break
+                values.append(keywords[key or spare.pop(0)])
             return self._call_back(name, values)
 
         stand_in.__dict__["stands_in"] = True

@@ -14,10 +14,10 @@ _WELL_KNOWN = {
 }
 
 
-def check_extension(target: Path, content: str) -> None:
-    """`content` is the extension that the file's content would usually have."""
+def check_extension(target: Path, content: str, *also: str) -> None:
+    """`content` is the extension that the file's content would usually have, and `also` others that it goes by."""
     suffix = target.suffix.lower()
-    if suffix in _WELL_KNOWN and suffix != content and (content, suffix) != (".csv", ".txt"):
+    if suffix in _WELL_KNOWN and suffix not in (content, *also):
         raise UserError(
             f"{target} would hold {content[1:].upper()}, which is not what {target.suffix} stands for. "
             f"Choose another name, such as {target.with_suffix(content)}."

@@ -23,13 +23,24 @@ class Verdict:
 
 
 def judge_exercise(suites: Suites, bench: Bench, exercise: str, earlier: Mapping[str, Verdict]) -> Verdict:
-    assignment = suites.key.assignment
-    failed = frozenset(name for name, verdict in earlier.items() if not verdict.run.passed)
-    if failed:
-        names = [question.name for question in assignment.questions if question.exercise == exercise] or [exercise]
-        failed &= frozenset().union(*map(bench.upstream, names))
+    questions = suites.key.assignment.questions
+    names = [question.name for question in questions if question.exercise == exercise] or [exercise]
+    upstream = frozenset[str]().union(*map(bench.upstream, names))
+    failed = frozenset(name for name in upstream if not earlier[name].run.passed)
+    best = _without_the_failed(suites, bench, exercise, failed, frozenset(n for n in failed if earlier[n].stopped))
+    raised = any(outcome.trouble for outcome in best.run.outcomes)
+    if best.run.passed or best.stopped or upstream == failed or (raised and not failed):
+        return best
+    # An earlier function can pass and still be the cause: it may be built round a wrong one's habits, or be rounded
+    # finely enough for its own tests and too coarsely for this use. With none that failed, only a full cure counts.
+    run = suites.run(exercise, bench.subject(upstream), stop_at_failure=not failed, in_one_batch=bool(failed))
+    return Verdict(run, upstream, True) if run.passed or (failed and run.earned > best.run.earned) else best
+
+
+def _without_the_failed(
+    suites: Suites, bench: Bench, exercise: str, failed: frozenset[str], stoppers: frozenset[str]
+) -> Verdict:
     # Running a function that is known to hang would only cost another time limit.
-    stoppers = frozenset(name for name in failed if earlier[name].stopped)
     own = suites.run(exercise, bench.subject(stoppers), stop_at_failure=failed != stoppers)
     if own.passed or failed == stoppers:
         return Verdict(own, stoppers, bool(stoppers))

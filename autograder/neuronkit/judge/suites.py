@@ -85,9 +85,9 @@ class Suites:
                     f"{self.key.assignment.suite_folder / f'test_{exercise}.py'} is missing, or has no tests."
                 )
 
-    def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False) -> Run:
+    def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False, in_one_batch: bool = True) -> Run:
         self._student, tests = Student(self.key, subject), self._tests[exercise]
-        subject.prepare(self._usual_calls.get(exercise, ()))
+        subject.prepare(self._usual_calls.get(exercise, ()) if in_one_batch else ())
         checks = []
         for (item, passing), following in zip(tests, [*(item for item, _ in tests[1:]), None], strict=True):
             checks.append(self._run_test(item, passing, following))

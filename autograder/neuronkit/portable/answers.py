@@ -24,7 +24,9 @@ _FUNCTIONS: dict[str, Any] = {"log": math.log, "ln": math.log, "exp": math.exp, 
 _SPELLINGS = {
     r"[−–—]": "-",
     r"[×·]": "*",
+    r"\be\^": f"{math.e}^",
     r"\^": "**",
+    r"(?<=\d)(?: +\(.*[a-z].*\)|,? +(?:because|since|as) .*)?\.?$": "",
     r"^(?:.*[=≈~]|about|approx\w*\.?)": "",
     r"\b(?:np|numpy|math)\.": "",
     r"\b(log|ln) ?([\d.]+)$": r"\1(\2)",
@@ -91,6 +93,7 @@ def read_choice(answer: Any, options: str) -> frozenset[str]:
         text = unicodedata.normalize("NFKC", " ".join(items)).upper()
         # "B) the slope is zero" is B, with the option's words copied after it.
         text = re.sub(r"^\W*([A-Z])\s*[).:-]\s+(?!.*\b[A-Z][).:] )(?=.*[A-Z]{4}).*", r"\1", text, flags=re.DOTALL)
+        text = re.sub(r"\b(?:BECAUSE|SINCE)\b.*|\([^()]*[A-Z]{4}[^()]*\)", "", text[:500], flags=re.DOTALL)
         letters = frozenset(re.sub(r"\b(AND|OPTIONS?|ANSWERS?)\b|[\W_]", "", text))
         if letters and letters <= set(options):
             return letters

@@ -3,6 +3,7 @@
 This is a grading rule, not a wall. What keeps student code in is the operating system's confinement.
 """
 
+import importlib
 import sys
 from collections.abc import Collection
 from typing import Any, NoReturn
@@ -21,6 +22,14 @@ def package_of(module: str) -> str:
 
 def is_allowed(module: str, allowed: Collection[str]) -> bool:
     return package_of(module) in sys.stdlib_module_names or package_of(module) in allowed
+
+
+def use_plain_progress_bars() -> None:
+    """Those made for a browser need widgets, which a grader does not have."""
+    tqdm = importlib.import_module("tqdm")
+    vars(tqdm).update(tqdm_notebook=tqdm.tqdm, tnrange=tqdm.trange)
+    for name in ("notebook", "auto", "autonotebook"):
+        sys.modules[f"tqdm.{name}"] = vars(tqdm)[name] = tqdm
 
 
 class Placeholder:

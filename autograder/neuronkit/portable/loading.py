@@ -4,17 +4,19 @@ import builtins
 import marshal
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from .imports import DisallowedImport, Placeholder, is_allowed
+from .imports import DisallowedImport, Placeholder, is_allowed, package_of, use_plain_progress_bars
 from .outcome import MAIN, Outcome, failure, observe
 from .step import Step
 
-# Progress bars made for a browser need widgets that a grader does not have.
-_PLAIN_VERSIONS = {"tqdm.notebook": "tqdm", "tqdm.auto": "tqdm", "tqdm.autonotebook": "tqdm"}
+# NumPy 2 dropped these, and a student may well have NumPy 1.
+_OLD_NUMPY_NAMES = {"float_": np.float64, "Inf": np.inf, "infty": np.inf, "NaN": np.nan, "product": np.prod}
+_OLD_NUMPY_NAMES |= {"asfarray": partial(np.asarray, dtype=float), "row_stack": np.vstack}
 
 
 class Loader:
@@ -25,8 +27,10 @@ class Loader:
         self._optional_imports: set[tuple[str, int]] = set()
         self._failures: dict[str, Outcome] = {}
         self.modules: dict[str, ModuleType] = {}
-        notebook_names = {"display": print, "exit": sys.exit, "quit": sys.exit, "__import__": self._import}
-        self._builtins = vars(builtins) | notebook_names
+        for old, new in _OLD_NUMPY_NAMES.items():
+            vars(np).setdefault(old, new)
+        notebook_names = {"display": print, "exit": sys.exit, "quit": sys.exit, "get_ipython": lambda: None}
+        self._builtins = vars(builtins) | notebook_names | {"__import__": self._import}
 
     def before(self, number: int) -> None:
         pass
@@ -36,8 +40,15 @@ class Loader:
 
     def load(self, name: str = MAIN) -> ModuleType:
         module = self.modules[name] = ModuleType(name)
-        sys.modules.setdefault(name, module)
-        namespace = vars(module)
+        # Dataclasses look their module up by name.
+        displaced, sys.modules[name] = sys.modules.get(name, module), module
+        try:
+            self._fill(name, vars(module))
+        finally:
+            sys.modules[name] = displaced
+        return module
+
+    def _fill(self, name: str, namespace: dict[str, Any]) -> None:
         # The handout's own import, for work that was pasted into a new file without it.
         namespace.update(__builtins__=self._builtins, np=np)
         retries: list[Step] = []
@@ -54,7 +65,6 @@ class Loader:
         # A demo such as `gradients = gradients(X, y, w, b)` does not take the function away.
         namespace.update({key: old for key, old in functions.items() if not callable(namespace.get(key))})
         self.after(namespace)
-        return module
 
     def _run(self, step: Step, namespace: dict[str, Any]) -> str:
         code, binds = marshal.loads(step.code), step.binds
@@ -82,7 +92,9 @@ class Loader:
         if name not in sys.modules and any(step.module == name for step in self._steps):
             return self.load(name)
         if is_allowed(name, self._allowed):
-            return __import__(_PLAIN_VERSIONS.get(name, name) if fromlist else name, None, None, fromlist)
+            if package_of(name) == "tqdm":
+                use_plain_progress_bars()
+            return __import__(name, None, None, fromlist)
         caller = sys._getframe(1)
         if (caller.f_code.co_filename, caller.f_lineno) in self._optional_imports:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)

@@ -65,7 +65,7 @@ class Program:
 
 
 def _tried_imports(statement: Statement) -> tuple[int, ...]:
-    nodes = ast.walk(statement.node) if "except" in statement.text else ()
+    nodes = ast.walk(statement.node) if "import" in statement.text else ()
     tried = (inner for node in nodes if isinstance(node, ast.Try) for inner in node.body)
     return tuple(node.lineno for node in tried if isinstance(node, IMPORTS))
 

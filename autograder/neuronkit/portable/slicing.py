@@ -47,6 +47,9 @@ class Slicer:
         # Plain data reads nothing when it is used, so long chains of it need no following.
         self._hold_code = reach((name for name, read in self._calls_read.items() if read), built_into.__getitem__)
 
+    def used_by(self, name: str) -> set[str]:
+        return self._built_from[name] | self._calls_read[name]
+
     def needed_by(self, names: Iterable[str]) -> set[str]:
         """The names, and all that they may read when they are called."""
         related = reach(names, lambda name: self._built_from[name] & self._hold_code | self._calls_read[name])
@@ -176,9 +179,7 @@ def _always_runs(statement: Statement) -> bool:
     match statement.node:
         case ast.ImportFrom(names=[ast.alias(name="*")]):
             return True
-        case (
-            ast.Expr(value=ast.Call(func=ast.Attribute(attr=name)))
-            | ast.Assign(value=ast.Call(func=ast.Attribute(attr=name)))
-        ) if name in _SETTINGS:
-            return True
+        case ast.Expr(value=ast.Call(func=function)) | ast.Assign(value=ast.Call(func=function)):
+            if getattr(function, "attr", getattr(function, "id", "")) in _SETTINGS:
+                return True
     return bool(statement.reads & _CAN_BIND_ANYTHING)

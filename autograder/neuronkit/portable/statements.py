@@ -15,7 +15,7 @@ _MAX_LINES_REREAD = 500_000  # each error has the parser start again, so a very 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 Repair = Callable[[str], str]
-_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]| (?:def|class) ")
+_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b|\.\.\.[ :])[^\s#)\]}]| (?:def|class) ")
 _DEFINES = re.compile(r"^ ?(?:(?:def|class)\s+(\w+)|(\w+)\s*[=(])", re.MULTILINE)
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -113,6 +113,12 @@ def _flatten(node: ast.stmt) -> Iterator[ast.stmt]:
             yield from (ast.copy_location(ast.Import([name]), node) for name in names)
         case ast.ImportFrom(module=module, names=names, level=level):
             yield from (ast.copy_location(ast.ImportFrom(module, [name], level), node) for name in names)
+        case ast.Try(body=[_, _, *_] | [ast.Import(names=[_, _, *_])]):
+            # An absent module must not take the block's other imports with it, so each is first tried alone.
+            for single in (single for inner in node.body if isinstance(inner, IMPORTS) for single in _flatten(inner)):
+                ignore = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [ast.Pass()])
+                yield ast.fix_missing_locations(ast.copy_location(ast.Try([single], [ignore], [], []), single))
+            yield node
         case _:
             yield node
 

@@ -7,7 +7,7 @@ _WRAPPERS = r"time|timeit|capture|prun|memit|debug"
 _CELL_MAGIC = re.compile(r"\A((?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*)%%(\w+)(.*)")
 _NOT_PYTHON = re.compile(r"^[ \t]*[!%?]|\A\s*(?:>>>|In \[)|= *[!%]|\?$", re.MULTILINE)
 _LONGEST_REPAIRED, _MOST_MAGICS = 30_000, 12
-_TIMED_LINE = re.compile(r"^([ \t]*)%(?:time|prun) +(?=\w)", re.MULTILINE)
+_TIMED_LINE = re.compile(r"^([ \t]*(?:\w[\w, ]*= *)?)%(?:time|prun) +(?=\w)", re.MULTILINE)
 _SHELL_OR_MAGIC = re.compile(r"[!%]\w.*(?:\n[ \t]*(?:#.*)?)*")
 
 
@@ -17,8 +17,14 @@ def python_of(cell: str) -> str:
         if not re.fullmatch(f"{_WRAPPERS}|writefile|file", magic[2]):
             return ""
         cell = magic[1] + cell[magic.end() :]
-    cell = re.sub(r"^%pylab\b.*", "from numpy import *", cell, flags=re.MULTILINE)
+    cell = re.sub(r"^%pylab\b.*", "import matplotlib.pyplot as plt; from numpy import *", cell, flags=re.MULTILINE)
     return _TIMED_LINE.sub(r"\1", cell)
+
+
+def defines_names(cell: str) -> bool:
+    """False for a cell whose Python runs out of the notebook's sight, or not at all."""
+    magic = _CELL_MAGIC.match(cell)
+    return not (magic and magic[2] in ("timeit", "writefile", "file"))
 
 
 def written_module(cell: str) -> str:

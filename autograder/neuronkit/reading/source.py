@@ -11,7 +11,7 @@ from neuronkit.portable.program import Program
 from neuronkit.portable.slicing import reach
 from neuronkit.portable.statements import FUNCTIONS, IMPORTS, Broken, Statement, TooLongError
 from neuronkit.reading.document import MAX_CODE_CHARACTERS, UnreadableError, clean, read_document, source_text
-from neuronkit.reading.magics import python_of, repair, written_module
+from neuronkit.reading.magics import defines_names, python_of, repair, written_module
 from neuronkit.records import Place, Section, Work
 
 
@@ -28,10 +28,10 @@ class Source:
         if sum(map(len, work.helpers.values())) > 4 * MAX_CODE_CHARACTERS:
             raise UnreadableError("The modules beside the work are too large.", "Hand in only your own code.")
         helpers = {name: clean(source_text(content)) for name, content in work.helpers.items()}
-        cells = [(section.label, python_of(section.text)) for section in self._document.code]
-        for section, (_, python) in zip(self._document.code, cells, strict=True):
-            if module := written_module(section.text):
-                helpers[module] = python
+        code = self._document.code
+        helpers |= {module: python_of(section.text) for section in code if (module := written_module(section.text))}
+        # Put first, so that what they define counts only if nothing else does.
+        cells = [(cell.label, python_of(cell.text)) for cell in sorted(code, key=lambda cell: defines_names(cell.text))]
         try:
             self.program = Program(cells, helpers, assignment.graded_names, repair)
         except TooLongError as error:
@@ -57,16 +57,15 @@ class Source:
 
     def depends_on(self, graded: str) -> set[str]:
         """Every name that the given one may use, however indirectly."""
-        if {"globals", "eval", "exec"} & self.program.words:
+        # With modules of the student's own, or with these, a use need not show as a global name.
+        if len(self.program.modules) > 1 or any(
+            {"globals", "eval", "exec"} & kept.reads_later for kept in self.program.kept
+        ):
             return set(self._assignment.functions)
-        return reach([graded], lambda name: self._mentions(name) | self.program.slicer.needed_by([name]))
-
-    def _mentions(self, name: str) -> set[str]:
-        # By word, so that `helpers.sigmoid(z)` counts too.
-        code = (statement for statement in self.definitions(name))
-        if len(self.program.modules) > 1:
-            return {word for statement in code for word in re.findall(r"\w+", statement.text)}
-        return {read for statement in code for read in statement.reads}
+        used = reach([graded], self.program.slicer.used_by)
+        definitions = ((name, found.node) for name in self._assignment.functions for found in self.definitions(name))
+        # After `sigmoid = stable`, to call `stable` is to call `sigmoid`.
+        return used | {name for name, node in definitions if getattr(getattr(node, "value", None), "id", "") in used}
 
     def own_names(self, function: str) -> set[str]:
         """The function and its helpers and constants, without going through another graded function."""

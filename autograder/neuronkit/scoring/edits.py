@@ -141,7 +141,7 @@ class Ledger:
         if not self.current:
             return NO_STAFF
         edits = (*self.shared(student, judgement, digest), *self.personal(student))
-        flagged = (edit.item for edit in edits if is_outdated(edit, digest, maxima))
+        flagged = (edit.item for edit in self.personal(student) if is_outdated(edit, digest, maxima))
         staff = Staff(flagged=tuple(dict.fromkeys(flagged)))
         for edit in edits:
             if edit.text:

@@ -194,9 +194,10 @@ def weights_only(X, y, w, b, dw, db, h=1e-6):
     what="You take the largest signed difference, so a claim that is too low goes unnoticed.",
     why="An error of −5 is worse than one of +0.001, yet `max` prefers the second.",
     hint="It is the size of each difference that matters.",
+    variants=[{"start": -np.inf}, {"start": 0.0}],  # A loop may start its running maximum at zero.
 )
-def signed(X, y, w, b, dw, db, h=1e-6):
-    return gaps(dw, db, rises(X, y, w, b, h, h) / (2 * h)).max()
+def signed(X, y, w, b, dw, db, h=1e-6, *, start):
+    return gaps(dw, db, rises(X, y, w, b, h, h) / (2 * h)).max(initial=start)
 
 
 NO_USE_OF_H = {

@@ -36,7 +36,7 @@ def test_every_entry(student, rng):
 @share(2)
 def test_largest(student, rng):
     """Reports the largest difference, whether the claim is too high or too low"""
-    for errors in ([0.2, -0.7, 0.3], [0.3, 0.2, -0.7], [-3.0, 9.0, 2.0], [2e-4, -5e-4, 1e-4]):
+    for errors in ([0.2, -0.7, 0.3], [0.3, 0.2, -0.7], [-3.0, 9.0, 2.0], [2e-5, -5e-5, 1e-5]):
         agrees(student, *claim(rng, 5, 2, rng.uniform(0.8, 1.2) * np.array(errors)))
 
 

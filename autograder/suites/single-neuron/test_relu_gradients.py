@@ -36,7 +36,7 @@ def test_active(student, rng):
         (0.5, 1, None),
         (3.0, 3, None),
         (40.0, 2, None),
-        (1e-7, 2, None),
+        (1e-9, 2, None),
         (0.5, 13, 0.0),
         (0.5, 4, -1.5),
     ]:
@@ -46,7 +46,7 @@ def test_active(student, rng):
 @share(2)
 def test_dead(student, rng):
     """Dead ReLU: the gradient is zero when z is negative, and only then"""
-    cases = [scoring(rng, -5.0, 1), scoring(rng, -1e-7, 4), scoring(rng, -1.0, 3, -1.5), scoring(rng, -1.0, 2, 0.0)]
+    cases = [scoring(rng, -5.0, 1), scoring(rng, -1e-9, 4), scoring(rng, -1.0, 3, -1.5), scoring(rng, -1.0, 2, 0.0)]
     for args in [(X, W, -1.6, 1.0), *cases]:
         _, dw, db = student.relu_gradients.matches(*args)
         expect((dw, db), (0 * args[0], 0.0), "dw", "db", tolerance=0)

@@ -58,8 +58,8 @@ def test_first_step(student, rng):
 
 @share(2)
 def test_parameters(student, rng):
-    """Reaches the right w and b, with a small or a large learning rate"""
-    for lr, steps in [(rng.uniform(0.005, 0.02), 3), (rng.uniform(1.5, 2.5), 4)]:
+    """Reaches the right w and b, with a small learning rate, or with one so large that the loss rises"""
+    for lr, steps in [(rng.uniform(0.005, 0.02), 3), (rng.uniform(1.5, 2.5), 4), (rng.uniform(9, 10), 3)]:
         args = (*overlapping(rng), lr, steps, False)
         expect(tuple(trained(student, *args)[:2]), solution.train_neuron(*args)[:2], "w", "b", any_shape=True)
 
@@ -67,8 +67,8 @@ def test_parameters(student, rng):
 @share(2)
 def test_history(student, rng):
     """Records one loss for each step, taken before that step's update, with verbose on or off"""
-    for steps, verbose in [(1, True), (7, True), (3, False)]:
-        student.train_neuron.matches(*data(rng, 8, 2), rng.uniform(0.1, 0.3), steps, verbose, any_shape=True)
+    for d, steps, verbose in [(1, 1, True), (3, 7, True), (2, 3, False)]:
+        student.train_neuron.matches(*data(rng, 8, d), rng.uniform(0.1, 0.3), steps, verbose, any_shape=True)
 
 
 @share(2)
@@ -81,8 +81,9 @@ def test_defaults(student, rng):
 def test_xor(student, rng):
     """XOR failure: stays at log 2 and 50% on XOR, yet learns what it can when the points are unbalanced"""
     X, y = dataset("xor")
-    stuck = student.train_neuron(X, y, 1.0, 14, False, any_shape=True)
-    expect(stuck, (np.zeros(2), 0.0, np.full(14, np.log(2))), "w", "b", "history")
+    # Longer than the default, and flat all the way, which shows up any cap on the steps and any early stopping.
+    stuck = student.train_neuron(X, y, 1.0, 205, False, any_shape=True)
+    expect(stuck, (np.zeros(2), 0.0, np.full(205, np.log(2))), "w", "b", "history")
     # From zero the gradient on XOR is zero, so a trainer that does nothing would pass the part above.
     rows = [0, 1, 1, 2, 2, 3]
     student.train_neuron.matches(X[rows] + rng.normal(0, 0.1, (6, 2)), y[rows], 1.0, 4, False, any_shape=True)

@@ -186,5 +186,5 @@ def confirm(handle: str) -> Response:
         return saved(desk.save(Edit(*edit.key)))
     if edit.kind == "comment":
         return saved(desk.save(desk.comment(student, edit.item, edit.text)))
-    points = min(edit.points or 0, visit().book.maxima.get(edit.item, edit.points or 0))
+    points = edit.points_now(visit().book.maxima)
     return saved(desk.save(desk.override(student, edit.item, str(points), edit.reason)))
