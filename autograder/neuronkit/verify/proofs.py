@@ -55,6 +55,7 @@ class Proofs:
         self._assignment = suites.key.assignment
         self._judge = Judge(suites, sandbox, stack)
         self._working = stack.enter_context(contextlib.closing(WorkingVersions(sandbox, self._key)))
+        self._endless: set[Mutant] = set()  # Each would cost a time limit again on every further seed.
         self.alternatives = sorted(self._assignment.suite_folder.glob("alternatives/*.py"))
 
     def solution(self) -> Iterator[str]:
@@ -99,9 +100,11 @@ class Proofs:
 
     def surviving_mutants(self) -> Iterator[str]:
         excused = self.equivalents
-        for mutant, source in self.mutants:
+        for mutant, source in (pair for pair in self.mutants if pair[0] not in self._endless):
             with self._bench(source) as bench:
-                survives = self._suites.run(mutant.function, bench.subject(), stop_at_failure=True).passed
+                run = self._suites.run(mutant.function, bench.subject(), stop_at_failure=True, in_one_batch=False)
+            survives = run.passed
+            self._endless.update(mutant for outcome in run.outcomes if outcome.trouble == "timeout")
             if survives and mutant.name not in excused:
                 yield f'"{mutant.name}" keeps full marks: add a test, or give the reason in {EQUIVALENTS}'
             if not survives and mutant.name in excused:
