@@ -10,6 +10,7 @@ import re
 import warnings
 import zlib
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import partial
 
 import numpy as np
 import solution
@@ -65,7 +66,7 @@ class Function:
         with _hushed(), warnings.catch_warnings(record=True) as self._warned:
             warnings.simplefilter("always")
             result = self._theirs(*given)
-        self._changed |= not all(map(np.array_equal, args, given))
+        self._changed |= not all(map(partial(np.allclose, rtol=0, atol=1e-12), args, given))
         return result
 
     def observe(self, *args):

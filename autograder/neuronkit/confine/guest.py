@@ -53,6 +53,7 @@ class Guest(Loader):
         super().__init__(steps, functions, allowed)
         self._channel, self._replaced = channel, replaced
         self._lock = threading.Lock()
+        self._last_calls: dict[str, tuple[bytes, bytes]] = {}
 
     def before(self, number: int) -> None:
         self._channel.send(encode(("step", number)))
@@ -91,8 +92,11 @@ class Guest(Loader):
         if is_too_large(frame):
             raise MemoryError
         with self._lock:
-            self._channel.send(frame)
-            outcome = decode(self._channel.receive(limited=False))
+            # A loop often asks the same thing again, and asking costs more than most functions do.
+            if self._last_calls.get(name, (b"", b""))[0] != frame:
+                self._channel.send(frame)
+                self._last_calls[name] = frame, self._channel.receive(limited=False)
+            outcome = decode(self._last_calls[name][1])
         if outcome.trouble:
             raise builtin_error(outcome.error)(outcome.message)
         return _with_numpy_floats(outcome.value)

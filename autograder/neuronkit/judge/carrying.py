@@ -33,7 +33,7 @@ def judge_exercise(suites: Suites, bench: Bench, exercise: str, earlier: Mapping
         return best
     # An earlier function can pass and still be the cause: it may be built round a wrong one's habits, or be rounded
     # finely enough for its own tests and too coarsely for this use. With none that failed, only a full cure counts.
-    run = suites.run(exercise, bench.subject(upstream), stop_at_failure=not failed, in_one_batch=bool(failed))
+    run = suites.run(exercise, bench.subject(upstream), stop_at_failure=not failed)
     return Verdict(run, upstream, True) if run.passed or (failed and run.earned > best.run.earned) else best
 
 

@@ -43,7 +43,7 @@ class Suites:
         self._tests: dict[str, list[tuple[pytest.Function, Check]]] = {name: [] for name in key.assignment.exercises}
         self._student = Student(key, key)
         self._plain: set[str] = set()  # exercises whose tests need nothing more from pytest once they are proved
-        self._usual_calls: dict[str, list[Call]] = {}  # what each exercise's tests ask of the model solution
+        self._usual_calls: dict[pytest.Function, list[Call]] = {}  # what each test asks of the model solution
 
     @pytest.fixture
     def student(self) -> Student:
@@ -85,11 +85,14 @@ class Suites:
                     f"{self.key.assignment.suite_folder / f'test_{exercise}.py'} is missing, or has no tests."
                 )
 
-    def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False, in_one_batch: bool = True) -> Run:
+    def run(self, exercise: str, subject: Subject, *, stop_at_failure: bool = False) -> Run:
         self._student, tests = Student(self.key, subject), self._tests[exercise]
-        subject.prepare(self._usual_calls.get(exercise, ()) if in_one_batch else ())
+        if not stop_at_failure:
+            subject.prepare([call for item, _ in tests for call in self._usual_calls.get(item, ())])
         checks = []
         for (item, passing), following in zip(tests, [*(item for item, _ in tests[1:]), None], strict=True):
+            if stop_at_failure:
+                subject.prepare(self._usual_calls.get(item, ()))
             checks.append(self._run_test(item, passing, following))
             if stop_at_failure and not checks[-1].passed:
                 item.session._setupstate.teardown_exact(None)
@@ -120,6 +123,8 @@ class Suites:
             raise AuthorError(
                 f"{_place_of_test(item)}: {item.name} asks nothing of the student, so it cannot earn points."
             )
+        if self._student.subject is self.key:
+            self._usual_calls[item] = [call for call, _ in self._student.record[calls:] if isinstance(call, Call)]
         return passing
 
     def _invoke(self, item: pytest.Function, following: pytest.Function | None) -> None:
@@ -160,7 +165,6 @@ class Suites:
             if all(_needs_only_our_fixtures(item) for item, _ in self._tests[exercise]):
                 self._plain.add(exercise)
             asked = [name for name, _ in self._student.record]
-            self._usual_calls[exercise] = [call for call in asked if isinstance(call, Call)]
             for question in self.key.assignment.questions:
                 if question.exercise == exercise and question.kind != "written" and question.name not in asked:
                     suite = self.key.assignment.suite_folder / f"test_{exercise}.py"

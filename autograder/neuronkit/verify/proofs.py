@@ -102,7 +102,7 @@ class Proofs:
         excused = self.equivalents
         for mutant, source in (pair for pair in self.mutants if pair[0] not in self._endless):
             with self._bench(source) as bench:
-                run = self._suites.run(mutant.function, bench.subject(), stop_at_failure=True, in_one_batch=False)
+                run = self._suites.run(mutant.function, bench.subject(), stop_at_failure=True)
             survives = run.passed
             self._endless.update(mutant for outcome in run.outcomes if outcome.trouble == "timeout")
             if survives and mutant.name not in excused:
