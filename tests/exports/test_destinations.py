@@ -56,6 +56,6 @@ def test_an_earlier_export_is_replaced(school):
 def test_only_a_well_known_extension_can_contradict_the_content(school, tmp_path):
     assert "such as u.xlsx" in school.run("export", "--to", "xlsx", "--out", "u.CSV", fails=True)
     for name in ("upload", "hw.1", "out.canvas", "a.CSV", "a.txt"):
-        check_extension(tmp_path / name, ".csv")
+        check_extension(tmp_path / name, ".csv", ".txt")
     with pytest.raises(UserError, match="would hold XLSX"):
         check_extension(tmp_path / "a.txt", ".xlsx")
