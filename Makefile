@@ -8,6 +8,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[otter,nbgrader,dev]"
+	$(BIN)/python -m compileall -q autograder/neuronkit
 	touch $@
 
 demo: install
@@ -26,8 +27,8 @@ verify: install
 	$(BIN)/neuronkit verify --seeds 50
 
 bench: install
-	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/review_pages.py
+	$(BIN)/python benchmarks/run.py
 
 # After upgrading packages in .venv, record their versions.
 pins:
