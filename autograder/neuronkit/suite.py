@@ -1,5 +1,8 @@
 """All that an assignment's suite needs to import. See docs/authoring.md."""
 
+from typing import Any
+
+import numpy as np
 import pytest
 
 from neuronkit.judge.catalogue import mistake
@@ -18,6 +21,11 @@ def share(weight: float) -> pytest.MarkDecorator:
     return pytest.mark.share.with_args(weight)
 
 
+def series(kind: Any, label: str, x: Any, y: Any) -> Series:
+    """A `Series` from arrays, rounded so that all correct students share one drawing."""
+    return Series(kind, label, *(tuple((np.clip(values, -1e6, 1e6).round(3) + 0.0).tolist()) for values in (x, y)))
+
+
 __all__ = [
     "TOLERANCE",
     "Case",
@@ -29,5 +37,6 @@ __all__ = [
     "mistake",
     "read_number",
     "require",
+    "series",
     "share",
 ]

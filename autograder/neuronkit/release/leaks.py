@@ -13,6 +13,7 @@ from typing import Any
 from neuronkit.course.assignment import Assignment
 from neuronkit.course.source import BEGIN_SOLUTION
 from neuronkit.judge.key import Key
+from neuronkit.reading.document import source_text
 from neuronkit.release.bundle import engine_modules
 from neuronkit.release.handout import SOLUTION_BLOCK, handout_text
 
@@ -109,7 +110,7 @@ def _texts(name: str, content: bytes, depth: int = 0) -> Iterator[tuple[str, str
             for entry in archive.infolist():
                 yield from _texts(f"{name}/{entry.filename}", archive.read(entry), depth + 1)
         return
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = source_text(content)
     yield name, text
     if name.endswith((".ipynb", ".json")):
         with contextlib.suppress(ValueError):

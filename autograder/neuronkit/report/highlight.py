@@ -1,4 +1,4 @@
-"""Source code as HTML."""
+"""Source code, and messages that quote it, as HTML."""
 
 import re
 from functools import lru_cache
@@ -17,6 +17,14 @@ HIGHLIGHT_CSS = Markup("""
 .k,.kn,.kc,.ow{color:#8a1f7a;font-weight:600}.nf,.nc,.fm,.nd{color:#0b4f9e;font-weight:600}.nb,.bp{color:#0b4f9e}
 .s,.s1,.s2,.sd,.sa,.si,.se{color:#1c6b36}.c,.c1,.ch{color:#5b6472;font-style:italic}.mi,.mf,.mh{color:#9a4500}
 """)
+
+
+def prose(text: str) -> Markup:
+    """Messages mark code with backticks. Everything else stays text."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        return escape(text)
+    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
 
 
 def highlight(code: str) -> Markup:

@@ -1,19 +1,18 @@
 """A student's feedback as one self-contained HTML page."""
 
 import hashlib
-import re
 from functools import cache
 from itertools import count, groupby
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from neuronkit.course.config import FeedbackSettings
 from neuronkit.records import Display, Section, Standing
 from neuronkit.report.feedback import Feedback, feedback_for
 from neuronkit.report.figures import blank_axes, figure_address
-from neuronkit.report.highlight import HIGHLIGHT_CSS, highlighted_lines
+from neuronkit.report.highlight import HIGHLIGHT_CSS, highlighted_lines, prose
 
 _LONGEST_REMARK = 8
 _HERE = Path(__file__).parent
@@ -58,15 +57,11 @@ def _listing(section: Section, told: Feedback) -> Markup:
     return Markup("".join(shown))
 
 
-def _with_code_spans(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
 @cache
 def _template() -> jinja2.Template:
     loader = jinja2.FileSystemLoader(_HERE / "templates")
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False
     )
-    environment.filters["prose"] = _with_code_spans
+    environment.filters["prose"] = prose
     return environment.get_template("page.html")

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from flask import Flask, Response, g, render_template, request
 from jinja2 import StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
@@ -17,7 +17,7 @@ from neuronkit.course.dates import spell
 from neuronkit.errors import KitError, UserError
 from neuronkit.grading.history import describe
 from neuronkit.intake.table import MAX_TABLE_BYTES
-from neuronkit.report.highlight import HIGHLIGHT_CSS, highlight
+from neuronkit.report.highlight import HIGHLIGHT_CSS, highlight, prose
 from neuronkit.review.guard import Guard
 from neuronkit.review.pages import BLUEPRINTS
 from neuronkit.review.site import Site
@@ -67,9 +67,7 @@ def _set_up_templates(app: Flask, guard: Guard) -> None:
     templates = app.jinja_env
     templates.undefined = StrictUndefined
     templates.globals.update(visit=visit, form_key=guard.form_key, style=Markup(style) + HIGHLIGHT_CSS)
-    templates.filters.update(
-        code=highlight, describe=describe, deadline=spell, when=_when, points=_points, prose=_prose
-    )
+    templates.filters.update(code=highlight, describe=describe, deadline=spell, when=_when, points=_points, prose=prose)
 
 
 def _problem(title: str, message: str, status: int) -> tuple[str, int]:
@@ -87,14 +85,6 @@ def _when(moment: datetime | None) -> str:
 
 def _points(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").removesuffix(".")
-
-
-def _prose(text: str) -> Markup:
-    """Messages mark code with backticks. Everything else stays text."""
-    parts = text.split("`")
-    if len(parts) % 2 == 0:
-        return escape(text)
-    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
 
 
 def serve(sites: Sequence[Site], port: int, announce: Callable[[str], None]) -> None:

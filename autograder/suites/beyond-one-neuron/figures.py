@@ -7,18 +7,13 @@ import numpy as np
 import solution
 from inputs import BLOBS, CORNERS, GOAL, XOR, ramp_errors, revival, run_network
 
-from neuronkit.suite import Figure, Series, conform, require
+from neuronkit.suite import Figure, conform, require, series
 
 SCORES = np.linspace(-60, 20, 17)
 
 
-def drawn(kind, label, x, y):
-    # Rounded, so that all correct students share one drawing.
-    return Series(kind, label, *(tuple((np.clip(v, -1e6, 1e6).round(3) + 0.0).tolist()) for v in (x, y)))
-
-
 def labelled(X, y):
-    return [drawn("dots", "y = 0", *X[y == 0].T), drawn("crosses", "y = 1", *X[y == 1].T)]
+    return [series("dots", "y = 0", *X[y == 0].T), series("crosses", "y = 1", *X[y == 1].T)]
 
 
 def line(kind, label, X, w, b):
@@ -29,7 +24,7 @@ def line(kind, label, X, w, b):
             [np.c_[box[:, 0], -(b + w[0] * box[:, 0]) / w[1]], np.c_[-(b + w[1] * box[:, 1]) / w[0], box[:, 1]]]
         )
     ends = ends[np.all((box[0] <= ends) & (ends <= box[1]), axis=1)]
-    return [drawn(kind, label, *ends.T)] if len(ends) >= 2 else []
+    return [series(kind, label, *ends.T)] if len(ends) >= 2 else []
 
 
 def loss_figure(student):
@@ -37,7 +32,7 @@ def loss_figure(student):
     result = student.bce_with_logits.unchecked(SCORES, labels)
     losses, _ = conform(result, (SCORES, SCORES), any_shape=True)
     right = solution.bce_with_logits(SCORES, labels)[0]
-    curves = (drawn("reference", "expected", SCORES, right), drawn("line", "your loss", SCORES, losses))
+    curves = (series("reference", "expected", SCORES, right), series("line", "your loss", SCORES, losses))
     caption = f"At z = −60 your loss is {losses[0]:.3g}. Expected: {right[0]:.3g}, and rising with no limit."
     return Figure("Loss when y = 1", caption, "z", "loss", curves)
 
@@ -54,9 +49,9 @@ def perceptron_figure(student):
     w, b = conform(tuple(result[:2]), (np.ones(2), 1.0), any_shape=True)
     with np.errstate(all="ignore"):
         accuracy = np.mean((X @ w + b > 0) == y)
-    series = (*labelled(X, y), *line("reference", "expected", X, *model()[:2]), *line("line", "your line", X, w, b))
+    drawn = (*labelled(X, y), *line("reference", "expected", X, *model()[:2]), *line("line", "your line", X, w, b))
     caption = f"Your perceptron gets {accuracy:.0%} right. The rule stops at the first line that works, however close."
-    return Figure("Perceptron on the two blobs", caption, "x1", "x2", series)
+    return Figure("Perceptron on the two blobs", caption, "x1", "x2", drawn)
 
 
 def network_figure(student):
@@ -77,8 +72,8 @@ def revival_figure(student):
     errors = ramp_errors(revival(*w, b))
     require(np.isfinite(errors).all() and errors[-1] >= GOAL, "")
     curves = (
-        drawn("level", "the goal", [0], np.log10([GOAL])),
-        drawn("line", "your start", np.arange(len(errors)), np.log10(errors + 1e-12)),
+        series("level", "the goal", [0], np.log10([GOAL])),
+        series("line", "your start", np.arange(len(errors)), np.log10(errors + 1e-12)),
     )
     caption = f"From your start the error goes from {errors[0]:.3g} to {errors[-1]:.3g}. The goal is below {GOAL}."
     return Figure("Training the ReLU", caption, "epochs", "log10 of the error", curves)

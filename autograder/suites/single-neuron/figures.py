@@ -6,14 +6,9 @@ import numpy as np
 import solution
 from inputs import dataset
 
-from neuronkit.suite import Figure, Series, expect, require
+from neuronkit.suite import Figure, expect, require, series
 
 RATE, STEPS = 0.5, 20
-
-
-def series(kind, label, x, y):
-    # Rounded, so that all correct students share one drawing.
-    return Series(kind, label, *(tuple((np.clip(values, -1e6, 1e6).round(3) + 0.0).tolist()) for values in (x, y)))
 
 
 @cache
