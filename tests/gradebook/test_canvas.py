@@ -5,6 +5,7 @@ import time
 
 import pytest
 from gradebook.school import LATE, work
+from lms import importers
 from lms.canvas_stand_in import TOKEN
 from lms.samples import FLAWED, PDF, SOLUTION
 from typer.testing import CliRunner
@@ -138,6 +139,33 @@ def test_one_members_grade_never_reaches_the_rest_of_the_group(site, kit, empty)
     site.assignments[5]["grade_group_students_individually"] = True
     kit("push", "canvas", "--yes")
     assert (site.scores(5)[1], site.scores(5)[4]) == (100, 90)
+
+
+def uploaded(kit, school, *options):
+    kit("export", "--to", "canvas", "--out", "upload.csv", *options)
+    return importers.canvas((school.root / "upload.csv").read_bytes(), 5)
+
+
+def test_a_file_holds_no_penalty_that_canvas_may_take_again(site, kit, empty):
+    kit("pull", "canvas", site.page)
+    assert uploaded(kit, empty) == {"1": 100, "2": 92}
+    assert uploaded(kit, empty, "--no-canvas-late-policy") == {"1": 100, "2": 92, "3": 80}
+    kit("override", "cy", "late_penalty", 5, "--reason", "Canvas takes nothing off.")
+    assert uploaded(kit, empty)["3"] == 95
+
+
+def test_a_file_holds_no_grade_that_canvas_would_give_to_the_rest_of_the_group(site, kit, empty):
+    empty.configure(new="    group_work: true\n")
+    site.groups["Red"] = [1, 4]
+    site.assignments[5]["group_category_id"] = 8
+    kit("pull", "canvas", site.page)
+    assert uploaded(kit, empty) == {"1": 100, "2": 92, "4": 100}
+    kit("override", "dee", "sigmoid", 2, "--reason", "Took no part.")
+    assert uploaded(kit, empty) == {"2": 92}
+    assert uploaded(kit, empty, "--individual-grades") == {"1": 100, "2": 92, "4": 90}
+    site.submission(5, 4).excused = True
+    kit("pull", "canvas")
+    assert uploaded(kit, empty) == {"1": 100, "2": 92}
 
 
 @pytest.mark.parametrize(

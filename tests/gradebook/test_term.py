@@ -5,6 +5,7 @@ import csv
 import pytest
 from gradebook.school import School
 from judging import copy_course
+from lms import importers
 from lms.samples import FLAWED, ROOT, SOLUTION, zipped
 
 pytestmark = pytest.mark.slow
@@ -89,12 +90,33 @@ def through_files(school):
     assert school.students()["5"]["total"] == 100
     school.run("grade", "--roster", roster([3, 4]))
     grade(93, SECOND, *WEEK_2)
+    export = "export", "--to", "canvas", "--out", "upload.csv", "--no-canvas-late-policy"
     for arguments in (("--column", "HW 1"), ("--column", "HW 2", *WEEK_2)):
-        school.run("export", "--to", "canvas", "--out", "upload.csv", *arguments)
-    school.run("export", "--all", "--to", "canvas", "--out", "upload.csv", "--roster", roster([1, 2, 3, 4, 5]))
+        school.run(*export, *arguments)
+    school.run(*export, "--all", "--roster", roster([1, 2, 3, 4, 5]))
     header, _, *rows = csv.reader((school.root / "upload.csv").read_text("utf-8").splitlines())
     assert header[-2:] == ["HW 1 (51)", "HW 2 (52)"]
     return [{int(row[1]): float(row[column]) for row in rows} for column in (-2, -1)]
+
+
+def test_no_zero_is_written_from_another_assignments_roster(tmp_path):
+    school = School(copy_course(tmp_path))
+    head = "Student,ID,Section,HW 1 (51),HW 2 (52)\n    Points Possible,,,100,100\n"
+    rows = '"Byron, Ada",1,A,,\n"Li, Bo",2,A,,{}\n"Ng, Cy",3,A,,\n'
+    first, second = (zipped({"byronada_1_901_hw.py": work}) for work in (SOLUTION, BEYOND))
+    school.run("grade", school.write("hw1.zip", first), "--roster", school.write("old.csv", head + rows.format("")))
+    assert "named after one student" in school.run("grade", school.write("2.zip", second), *WEEK_2, fails=True)
+    school.run("grade", school.write("hw2.zip", second), *WEEK_2)
+    school.run("decide", "missing", "zero", "3", *WEEK_2)
+
+    def uploaded(*options):
+        school.run(
+            "export", "--to", "canvas", "--out", "up.csv", "--column", "HW 2", "--zero-missing", *WEEK_2, *options
+        )
+        return importers.canvas((school.root / "up.csv").read_bytes(), 52)
+
+    assert uploaded() == {"1": 100}
+    assert uploaded("--roster", school.write("new.csv", head + rows.format("EX"))) == {"1": 100, "3": 0}
 
 
 def test_both_ways_give_the_same_totals(tmp_path, canvas_site):

@@ -132,9 +132,11 @@ def test_moodle(instructor):
 
 def test_moodle_graded_without_a_roster_is_not_exported_to_a_chance_id(instructor):
     instructor.grade(MOODLE_FILES)
-    upload = instructor.export("moodle", "--roster", instructor.roster(MOODLE))
+    command = "export", "--to", "moodle", "--out", instructor.folder / "upload", "--roster", instructor.roster(MOODLE)
+    assert "--out-of" in instructor.run(*command, fails=True), "the maximum is never guessed"
+    upload = instructor.export("moodle", "--roster", instructor.roster(MOODLE), "--out-of", 20)
     grades = importers.moodle_gradebook(upload, "Email address", "Assignment: HW 1 (Real)", re.split("[,\n]", MOODLE))
-    assert grades == {"Zo@example.edu": 100}
+    assert grades == {"Zo@example.edu": 20}
 
 
 BLACKBOARD = """"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Last Access"\t"Availability"\t\

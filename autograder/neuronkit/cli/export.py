@@ -38,6 +38,12 @@ def export(
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Write 0 for those who handed in nothing.")
     ] = False,
+    no_late_policy: Annotated[
+        bool, typer.Option("--no-canvas-late-policy", help="Canvas does not deduct for lateness itself.")
+    ] = False,
+    individual_grades: Annotated[
+        bool, typer.Option("--individual-grades", help="Canvas grades each member of a group separately.")
+    ] = False,
     feedback: Annotated[
         Path | None,
         typer.Option(dir_okay=False, metavar="ZIP", help="Also write the feedback that the LMS takes back."),
@@ -56,7 +62,7 @@ def export(
     people = book.rosters.parse(roster.name, roster.read_bytes()) if roster else None
     books, options = (
         list(map(book.sibling, book.graded_assignments())) if whole_term else [book],
-        Options(column, out_of, zero_missing),
+        Options(column, out_of, zero_missing, no_late_policy, individual_grades),
     )
     files = {
         out: export_term(books, kind, options, people) if whole_term else export_grades(book, kind, options, people)

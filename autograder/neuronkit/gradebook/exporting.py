@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neuronkit.gradebook.gradebook import Gradebook
+from neuronkit.gradebook.scoring import LATE_PENALTY
 from neuronkit.lms.export import AssignmentGrades, Exported, Options, Target, export
 from neuronkit.lms.feedback_zip import feedback_bundle
 from neuronkit.lms.moodle import feedback_folder
@@ -19,16 +20,14 @@ def export_grades(
 ) -> Exported:
     """Without a roster, an LMS's file starts from the stored one. The column is remembered for the next export."""
     stored = None if roster else book.rosters.latest(book.assignment.name, kind)
-    grades = replace(assignment_grades(book, kind, options), roster_is_older=bool(stored and not stored[1]))
+    is_older = bool(stored and not stored[1])
+    grades = replace(assignment_grades(book, kind, options), roster_is_older=is_older, roster_is_shared=is_older)
     exported = export(kind, [grades], roster or (stored[0] if stored else book.roster()))
     for column in exported.columns if remember else ():
         chosen = {"column": column.id or column.title, "out_of": grades.options.out_of if not column.maximum else None}
         book.store.remember(book.assignment.name, f"{kind} column", json.dumps(chosen))
-    if grades.roster_is_older:
-        exported.notes.append(
-            "The file starts from a roster that was given with another assignment. If anyone has been excused or "
-            f"graded in the LMS since, give a fresh export with {options.controls.roster}."
-        )
+    if is_older:
+        exported.notes.append("The file starts from a roster that was given with another assignment.")
     return exported
 
 
@@ -38,6 +37,8 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
     mine, worksheet = last.pop(name), book.roster("moodle") if kind == "moodle" else None
     if options.out_of is None and not options.column:
         options = replace(options, out_of=mine.get("out_of"))
+    rows, edits = book.snapshot().rows, book.snapshot().edit_state
+    penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
     return AssignmentGrades(
         name,
         book.grades(),
@@ -46,6 +47,10 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
         last_column=mine.get("column", ""),
         others=[*last, *(each["column"] for each in last.values() if each)],
         worksheet=worksheet if worksheet and worksheet.kind == "moodle-worksheet" else None,
+        without_work={student for student, row in rows.items() if row.submission.status == "missing"},
+        teammates={student: row.teammates for student, row in rows.items()},
+        # Staff who set a penalty by hand have already decided which of the two deducts.
+        late_twice={row.student for row in penalised if not edits.override(row.student, LATE_PENALTY)},
     )
 
 
@@ -88,7 +93,7 @@ def export_term(books: Sequence[Gradebook], kind: Target, options: Options, rost
             "Where a student has no total, the file repeats its cell, since an empty one would erase a grade."
         )
     return export(
-        kind, [replace(assignment_grades(book, kind, options), roster_is_older=True) for book in books], roster
+        kind, [replace(assignment_grades(book, kind, options), roster_is_shared=True) for book in books], roster
     )
 
 

@@ -15,7 +15,8 @@ _PENALTIES = 'The penalty is none, a number of points, "10%" or "1 day".'
 MARKED_LATE = Hold(
     "late",
     "The LMS marked the work late, but gave no time to work a penalty out from.",
-    f"Run `neuronkit decide late PENALTY [STUDENT...]`. {_PENALTIES}",
+    f"Run `neuronkit decide late PENALTY [STUDENT...]`. {_PENALTIES} "
+    "If the LMS deducts for lateness itself, give none.",
 )
 MAYBE_LATE = Hold(
     "untimed",

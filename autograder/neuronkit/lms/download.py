@@ -28,6 +28,7 @@ from neuronkit.lms.systems import by_lms_name
 from neuronkit.lms.work_finder import defines_ours
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.errors import UserError
+from neuronkit.model.wording import listed
 
 # A listing this small may be one student's, and is looked into to tell.
 _FEW_FILES, _FEW_BYTES = 30, 64 * 2**20
@@ -66,13 +67,28 @@ class DownloadReader:
         if not path.is_file():
             raise UserError(f"There is no file or folder {path}.")
         file, (stem, suffix) = list_file(path), split_suffix(name)
-        if suffix == ".zip" and not (self._has_lms_names([file]) or self._is_on_roster(stem)):
+        if suffix == ".zip" and not self._has_lms_names([file]):
             try:
-                return self._class_in_zip(DownloadRoot(stem, list_zip(path)), alone=alone) or [file]
+                archive = DownloadRoot(stem, list_zip(path))
+                if self._is_on_roster(stem):
+                    self._refuse_others_files(archive, path)
+                    return [file]
+                return self._class_in_zip(archive, alone=alone) or [file]
             except RefusedError as error:
                 if names_a_class(name):
                     raise UserError(f"{path} {error}. Download it again.") from None
         return [file]
+
+    def _refuse_others_files(self, archive: DownloadRoot, path: Path) -> None:
+        """`2.zip` may be student 2's work, or the second week's download."""
+        files = (file for top in archive.inward() for file in by_lms_name(top.entries, self.directory.has_key).values())
+        inside = {person for file in files for claim in file.claims for person in self.directory.match(claim).people}
+        if others := inside.difference(self.directory.match(self._typed(archive.name)).people):
+            raise UserError(
+                f"{path} is named after one student, and holds files that the LMS named after "
+                f"{listed(sorted(person.id for person in others))}. If it is the class's download, rename it to "
+                "submissions.zip. If it is that student's work, put it in a folder and grade the folder."
+            )
 
     def _is_students_folder(self, top: DownloadRoot, *, alone: bool) -> bool:
         if self._has_lms_names([FileEntry((top.name, ""))]):

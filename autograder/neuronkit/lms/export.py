@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from neuronkit.lms.grade_sheet import Column, read_amount
@@ -29,6 +29,8 @@ class Controls:
     column: str = "--column"
     out_of: str = "--out-of"
     zero_missing: str = "--zero-missing"
+    no_late_policy: str = "--no-canvas-late-policy"
+    individual_grades: str = "--individual-grades"
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Options:
     column: str | None = None  # the grade column of the roster, when the assignment's name does not find it
     out_of: float | None = None  # that column's maximum, when the roster does not state it
     zero_missing: bool = False
+    # Two of Canvas's settings change a grade as it is imported, and its export shows neither.
+    no_late_policy: bool = False
+    individual_grades: bool = False  # the members of a group are graded one by one
     controls: Controls = Controls()
 
 
@@ -49,7 +54,11 @@ class AssignmentGrades:
     people: Mapping[str, Person] = field(default_factory=dict)  # the class list, by the ids of these grades
     last_column: str = ""  # the one that they were last exported into
     others: Collection[str] = ()  # the names and the columns of the course's other assignments
-    roster_is_older: bool = False  # it came with another assignment, so a lone column in it is that one's
+    roster_is_older: bool = False  # it came with another assignment, so it cannot show who is excused from this one
+    roster_is_shared: bool = False  # with other assignments, so a lone column in it need not be this one's
+    without_work: Collection[str] = ()  # who handed in nothing, whatever staff gave them
+    teammates: Mapping[str, Collection[str]] = field(default_factory=dict)
+    late_twice: Collection[str] = ()  # whom the late policy penalised, for work that this LMS may penalise too
     worksheet: Roster | None = None  # Moodle's, which states the maximum that its gradebook export does not
 
 
@@ -77,6 +86,7 @@ class FilledColumn:
     grades: dict[Person, StudentGrade]
     left_out: list[LeftOut]
     notes: list[str]
+    strangers: list[str]  # whose work matches nobody
 
 
 def export(kind: Target, assignments: Sequence[AssignmentGrades], roster: Roster | None) -> Exported:
@@ -95,7 +105,8 @@ def export(kind: Target, assignments: Sequence[AssignmentGrades], roster: Roster
             f"A file for {kind.title()} starts from {kind.title()}'s own gradebook export, and {given}. "
             f"Download it ({SYSTEMS[kind].EXPORT_MENU}) and give it with {options.controls.roster}."
         )
-    return _for_lms(roster, stem, [fill_column(each, roster) for each in assignments])
+    filled = [fill_column(each, roster) for each in assignments]
+    return _for_lms(roster, stem, list(map(_safe_for_canvas, filled, assignments)) if kind == "canvas" else filled)
 
 
 def _plain(kind: Target, stem: str, assignment: AssignmentGrades) -> Exported:
@@ -122,25 +133,24 @@ def _for_lms(roster: Roster, stem: str, filled: Sequence[FilledColumn]) -> Expor
         reasons = "".join(f"\n  {each.student}: {each.reason}" for each in left_out[:10])
         raise UserError(f"Nobody in {roster.table.filename} has a grade to export.{reasons}")
     sheet = SYSTEMS[roster.system].write_sheet(roster, columns, cells)
-    notes = [*(note for each in filled for note in each.notes), *filter(None, [sheet.advice])]
+    notes = [note for each in filled for note in (*each.notes, *_changes(each, roster))]
+    notes += filter(None, [sheet.advice])
     return Exported(sheet.content, f"{stem}-{roster.system}.csv", len(cells), left_out, notes, columns)
 
 
 def fill_column(assignment: AssignmentGrades, roster: Roster) -> FilledColumn:
     """The grade of everyone on an LMS's roster who surely has one, scaled to the column's maximum."""
     column = _find_column(assignment, roster)
-    maximum, notes = _maximum(assignment, roster, column)
+    maximum = _maximum(assignment, roster, column)
     pairing, cells, left_out = _pair(assignment, roster), dict[Person, str](), list[LeftOut]()
     for person in roster.people:
         grade = pairing.grades.get(person)
-        if reason := _why_not(person, grade, pairing, assignment.options, column) or _protected(person, roster, column):
+        if reason := _why_not(person, grade, pairing, assignment, column) or _protected(person, roster, column):
             left_out.append(LeftOut(person.id, person.name, reason))
         elif grade:
             cells[person] = _scaled(grade, maximum, roster)
-    notes += _changes(cells, column, pairing, roster)
-    if roster.system == "canvas":
-        notes += _split_groups(cells, assignment, pairing)
-    return FilledColumn(column, cells, pairing.grades, left_out + pairing.left_out, notes)
+    notes = [f"The column is `{column.header}`, out of {number(maximum)}."]
+    return FilledColumn(column, cells, pairing.grades, left_out + pairing.left_out, notes, pairing.strangers)
 
 
 def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
@@ -156,7 +166,7 @@ def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
         found = _asked_for(columns, assignment.last_column) or _named_like(columns, assignment.name)
         problem = f"does not make clear which column is {assignment.name}"
         is_anothers = any(_asked_for(columns, other) or _named_like(columns, other) for other in assignment.others)
-        if not found and (roster.kind == "moodle-worksheet" or not (is_anothers or assignment.roster_is_older)):
+        if not found and (roster.kind == "moodle-worksheet" or not (is_anothers or assignment.roster_is_shared)):
             found = columns
     if len(found) == 1:
         return found[0]
@@ -182,20 +192,14 @@ def _named_like(columns: list[Column], assignment_name: str) -> list[Column]:
     return exact or [column for column in columns if re.search(rf"(?i)(?<![^\W_]){words}(?![^\W_])", column.title)]
 
 
-def _maximum(assignment: AssignmentGrades, roster: Roster, column: Column) -> tuple[float, list[str]]:
+def _maximum(assignment: AssignmentGrades, roster: Roster, column: Column) -> float:
     options, stated = assignment.options, column.maximum
     if options.out_of is not None and not 0 < options.out_of < 1e9:
         raise UserError(f"{options.controls.out_of} must be a number above 0.")
     if roster.kind == "moodle" and assignment.worksheet:
         stated = next((each.maximum for each in SYSTEMS["moodle"].grade_columns(assignment.worksheet)), "")
     if maximum := options.out_of or read_amount(stated):
-        return maximum, [f"The column is `{column.header}`, out of {number(maximum)}."]
-    if roster.kind == "moodle" and not stated:
-        ours = max(grade.max for grade in assignment.grades)
-        return ours, [
-            f"The column is `{column.header}`. Moodle's export does not state its maximum, "
-            f"so grades are out of {number(ours)}; see {options.controls.out_of}."
-        ]
+        return maximum
     found = f"gives `{stated}` as the maximum" if stated else "does not state the maximum"
     raise UserError(
         f"{roster.table.filename} {found} of `{column.header}`. Give the points with {options.controls.out_of}."
@@ -261,7 +265,16 @@ def _pair(assignment: AssignmentGrades, roster: Roster) -> _Pairing:
     return pairing
 
 
-def _why_not(person: Person, grade: StudentGrade | None, pairing: _Pairing, options: Options, column: Column) -> str:
+def _why_not(
+    person: Person, grade: StudentGrade | None, pairing: _Pairing, assignment: AssignmentGrades, column: Column
+) -> str:
+    options = assignment.options
+    is_zero = grade and (grade.total == 0 or (options.zero_missing and grade.status == "missing" and not grade.holds))
+    if grade and is_zero and assignment.roster_is_older and grade.student in assignment.without_work:
+        return (
+            "They handed in nothing, and may have been excused since the roster was given. "
+            f"To give them 0, add a fresh export with {options.controls.roster}."
+        )
     if grade is None and person in pairing.withdrawn:
         return "They have withdrawn."
     if grade and (grade.holds or grade.status != "missing"):
@@ -275,28 +288,46 @@ def _why_not(person: Person, grade: StudentGrade | None, pairing: _Pairing, opti
     return "" if options.zero_missing else f"Their work is missing. To give 0, use {options.controls.zero_missing}."
 
 
+def _is_excused(person: Person, column: Column) -> bool:
+    return person.row.text(column.index).casefold() in _EXCUSED
+
+
 def _protected(person: Person, roster: Roster, column: Column) -> str:
-    held = person.row.text(column.index).casefold()
-    if held in _EXCUSED:
+    if _is_excused(person, column):
         return "They are excused in the LMS."
-    if held == "n/a" and roster.kind == "canvas":
+    if person.row.text(column.index).casefold() == "n/a" and roster.kind == "canvas":
         return "They were not assigned this work in Canvas, or anonymous grading hides them."
     if person.row.text(roster.table.column("gradecanbechanged")).casefold() == "no":
         return "Their grade is locked in Moodle."
     return ""
 
 
-def _split_groups(cells: dict[Person, str], assignment: AssignmentGrades, pairing: _Pairing) -> list[str]:
-    by_student = {grade.student: cells.get(person) for person, grade in pairing.grades.items()}
-    groups = Directory(assignment.people.values()).groups.values()
-    split = [group[0].group or "" for group in groups if len({by_student.get(each.id) for each in group}) > 1]
-    advice = "Tick `Assign grades to each student individually` in Canvas before you import, since grades differ within"
-    return [f"{advice}: {listed(split)}."] if split else []
+def _safe_for_canvas(filled: FilledColumn, assignment: AssignmentGrades) -> FilledColumn:
+    """The column without the grades that Canvas might change as it imports them."""
+    options, students = assignment.options, {filled.grades[person].student: person for person in filled.cells}
+    late = (
+        "Their total includes a late penalty, and a late policy in Canvas would deduct again. "
+        f"If Canvas has none, use {options.controls.no_late_policy}. `neuronkit push canvas` deducts once either way."
+    )
+    split = (
+        "Canvas would give this grade to their whole group, whose grades differ or are left out. "
+        f"Tick `Assign grades to each student individually` there, and then use {options.controls.individual_grades}."
+    )
+    reasons = {each: late for each in students if each in assignment.late_twice and not options.no_late_policy}
+    sent = {student: filled.cells[person] for student, person in students.items() if student not in reasons}
+    reached = {grade.student for person, grade in filled.grades.items() if not _is_excused(person, filled.column)}
+    for student in () if options.individual_grades else sent:
+        if any(sent.get(each) != sent[student] for each in assignment.teammates.get(student, ()) if each in reached):
+            reasons[student] = split
+    left_out = [LeftOut(students[student].id, students[student].name, why) for student, why in reasons.items()]
+    cells = {person: filled.cells[person] for student, person in students.items() if student not in reasons}
+    return replace(filled, cells=cells, left_out=filled.left_out + left_out)
 
 
-def _changes(cells: dict[Person, str], column: Column, pairing: _Pairing, roster: Roster) -> Iterator[str]:
-    held = {person: read_amount(person.row.text(column.index)) for person in cells}
-    grades = {person.id: pairing.grades[person] for person in cells}
+def _changes(filled: FilledColumn, roster: Roster) -> Iterator[str]:
+    cells = filled.cells
+    held = {person: read_amount(person.row.text(filled.column.index)) for person in cells}
+    grades = {person.id: filled.grades[person] for person in cells}
     zeros = [student for student, grade in grades.items() if grade.status == "missing"]
     findings = {
         "A different grade that is already in the LMS will be replaced for": [
@@ -305,10 +336,10 @@ def _changes(cells: dict[Person, str], column: Column, pairing: _Pairing, roster
         "Moodle takes no grade above the maximum, so bonus points are cut off for": [
             student for student, each in grades.items() if roster.system == "moodle" and (each.total or 0) > each.max
         ],
-        "If Canvas has a late policy of its own, it will deduct again from": [
+        "These totals already include a late penalty, so the LMS must not deduct one too": [
             student for student, grade in grades.items() if roster.system == "canvas" and grade.late_penalty
         ],
         "These students get 0 for missing work": zeros,
-        "Check that none of those zeros is for the author of work that matches nobody": zeros and pairing.strangers,
+        "Check that none of those zeros is for the author of work that matches nobody": zeros and filled.strangers,
     }
     return (f"{finding}: {listed(students)}." for finding, students in findings.items() if students)

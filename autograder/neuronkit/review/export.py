@@ -17,7 +17,14 @@ from neuronkit.review.request_context import context, download, go
 
 pages = Blueprint("export", __name__)
 _FORMATS = {kind: {"csv": "CSV", "xlsx": "Excel"}.get(kind, kind.title()) for kind in get_args(Target)}
-_CONTROLS = Controls("“Gradebook export”", "“Grade column”", "“Out of”", "“Write 0 for missing work”")
+_CONTROLS = Controls(
+    "“Gradebook export”",
+    "“Grade column”",
+    "“Out of”",
+    "“Write 0 for missing work”",
+    "“Canvas has no late policy”",
+    "“Canvas grades group members individually”",
+)
 
 
 @pages.get("/export")
@@ -98,5 +105,6 @@ def _export(kind: Target) -> Exported:
     maximum = read_points(out_of, 0.01, 100_000, "the column's maximum") if out_of else None
     if (uploaded := _uploaded()) is None and "upload" in request.args:
         raise UserError(f"The site no longer holds the file that you chose. Choose it again under {_CONTROLS.roster}.")
-    options = Options(column or None, maximum, "zero_missing" in request.args, _CONTROLS)
+    ticked = {name: name in request.args for name in ("zero_missing", "no_late_policy", "individual_grades")}
+    options = Options(column or None, maximum, **ticked, controls=_CONTROLS)
     return export_grades(book, kind, options, uploaded, remember=request.endpoint == "export.grades")
