@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from neuronkit.diagnosis.catalogue import mistake
-from neuronkit.judge.notebook_tests import is_instance, notebook_test
+from neuronkit.judge.notebook_tests import is_instance, notebook_test, type_of
 from neuronkit.judge.questions import mark_answer
 from neuronkit.judge.student import require
 from neuronkit.model.records import Figure, Series
@@ -44,4 +44,5 @@ __all__ = [
     "require",
     "series",
     "share",
+    "type_of",
 ]

@@ -1,8 +1,6 @@
 """`neuronkit import`, checked against what the real nbgrader and otter make of the same notebooks and the same work."""
 
 import contextlib
-import json
-import sqlite3
 import subprocess
 import sys
 import zipfile
@@ -10,11 +8,10 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from authoring.conftest import Instructor
+from authoring.imported import CONFIG, Imported, new_course
 from authoring.peer_notebooks import answer, check, nbgrader_cells, otter_cells, work_in, write_notebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from integrations.tools import run
 
 from neuronkit.authoring.generate.notebook import student_notebook
 from neuronkit.authoring.importing import import_notebook
@@ -22,34 +19,12 @@ from neuronkit.authoring.importing.conversion import Conversion
 from neuronkit.authoring.importing.lesson import NotebookError
 from neuronkit.authoring.importing.nbgrader import read_nbgrader
 from neuronkit.authoring.importing.otter import read_otter
-from neuronkit.judge.pool import Worker, judge_one
+from neuronkit.judge.pool import judge_one
 from neuronkit.model.course import Course
 from neuronkit.model.errors import UserError
 from neuronkit.model.records import Work
 
 pytestmark = pytest.mark.slow
-CONFIG = "seed: 81726354\ndefault_assignment: old\nassignments:\n  old:\n    points: {f: 1}\n"
-
-
-def new_course(folder):
-    (folder / "course").mkdir()
-    (folder / "course/grading_config.yml").write_text(CONFIG)
-    return Instructor(folder / "course")
-
-
-class Imported:
-    def __init__(self, folder, source, cells):
-        self.folder, self.cells, self.instructor = folder, cells, new_course(folder)
-        self.output = self.instructor.run("import", write_notebook(folder / source, cells), "--name", "lab")
-        self.assignment = Course(self.instructor.root).assignment("lab")
-
-    def judge(self, works):
-        with contextlib.closing(Worker(self.assignment)) as worker:
-            return {name: worker.judge(Work("lab.ipynb", text.encode())).judgement for name, text in works.items()}
-
-    def scores(self, judgement):
-        points = self.assignment.points
-        return {name: round(points[name] * result.credit(0), 2) for name, result in judgement.exercises.items()}
 
 
 @pytest.fixture(scope="module")
@@ -75,30 +50,19 @@ def test_it_says_what_came_over_and_keeps_every_point(from_nbgrader):
 
 
 def test_work_in_nbgraders_own_release_gets_nbgraders_scores(from_nbgrader):
-    pytest.importorskip("nbgrader")
-    folder, cells = from_nbgrader.folder, from_nbgrader.cells
-    run(["nbgrader", "generate_assignment", "lab"], folder)
-    released = folder / "release/lab/lab.ipynb"
+    released, cells = from_nbgrader.released_by_nbgrader(), from_nbgrader.cells
     works = {
         "right": work_in(released, cells, {}, "To centre it."),
         "blank": released.read_text(),
         "wrong": work_in(released, cells, {"ValueError": "KeyError", "np.add.reduce": "np.prod", "* 2": "* 3"}, ""),
         "carried": work_in(released, cells, {"values - np": "values + np"}, ""),
     }
-    for name, text in works.items():
-        (folder / f"submitted/{name}/lab").mkdir(parents=True)
-        (folder / f"submitted/{name}/lab/lab.ipynb").write_text(text)
-    run(["nbgrader", "autograde", "lab"], folder)
-    with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as database:
-        rows = database.execute(
-            "SELECT a.student_id, SUM(g.auto_score) FROM grade g JOIN base_cell c ON c.id = g.cell_id "
-            "JOIN submitted_notebook n ON n.id = g.notebook_id JOIN submitted_assignment a ON a.id = n.assignment_id "
-            "WHERE c.name NOT IN ('why', 'uses_centre') GROUP BY 1"
-        ).fetchall()
+    theirs = from_nbgrader.nbgraders_scores(works)
+    rows = {name: sum(scores.values()) - scores["why"] - scores["uses_centre"] for name, scores in theirs.items()}
     judged = from_nbgrader.judge(works)
     ours = {name: sum(from_nbgrader.scores(judgement).values()) for name, judgement in judged.items()}
-    assert dict(rows) == {"right": 8, "blank": 0, "wrong": 5, "carried": 4}
-    assert ours == dict(rows) | {"carried": 6} and judged["carried"].exercises["spread"].carried == ("centre",)
+    assert rows == {"right": 8, "blank": 0, "wrong": 5, "carried": 4}
+    assert ours == rows | {"carried": 6} and judged["carried"].exercises["spread"].carried == ("centre",)
     assert judged["right"].written["why"] == "To centre it." and "class Noise" in judged["right"].written["uses_centre"]
     assert judged["blank"].written == {"uses_centre": "", "why": ""}
     assert judged["carried"].exercises["centre"].fix.edits[0].after.strip() == "return values - np.mean(values)"
@@ -106,10 +70,7 @@ def test_work_in_nbgraders_own_release_gets_nbgraders_scores(from_nbgrader):
 
 
 def test_work_in_otters_own_release_gets_otters_scores(from_otter):
-    pytest.importorskip("otter")
-    folder, cells = from_otter.folder, from_otter.cells
-    run(["otter", "assign", "lab.ipynb", "../dist", "--no-run-tests", "--no-pdfs"], folder / "source")
-    released, [grader] = folder / "dist/student/lab.ipynb", folder.glob("dist/autograder/*.zip")
+    released, cells = from_otter.released_by_otter(), from_otter.cells
     works = {
         "right": work_in(released, cells, {}, "Two are heavy."),
         "wrong": work_in(
@@ -117,11 +78,7 @@ def test_work_in_otters_own_release_gets_otters_scores(from_otter):
         ),
     }
     judged = from_otter.judge(works)
-    for name, text in works.items():
-        (folder / "lab.ipynb").write_text(text)
-        run(["otter", "run", "lab.ipynb", "-a", grader], folder)
-        tests = json.loads((folder / "results.json").read_text())["tests"]
-        assert from_otter.scores(judged[name]) == {test["name"]: test["score"] for test in tests if "score" in test}
+    assert {name: from_otter.scores(each) for name, each in judged.items()} == from_otter.otters_scores(works)
     assert from_otter.scores(judged["wrong"]) == {"q1": 1, "q2": 0, "q3": 1}
     assert [judgement.written for judgement in judged.values()] == [{"q4": "Two are heavy."}, {"q4": ""}]
 
@@ -179,9 +136,12 @@ NOT_CARRIED = {
     "from unittest import mock\nwith mock.patch('numpy.sum'):\n    f(1)": "with `mock.patch`",
     "f = lambda x: 2\nassert f(1) == 2": "replaces the function `f`",
     "(f(1) == 2) * 0.5": "partial credit",
-    "assert f(1) == 3": "own solution (AssertionError",
+    "assert f(1) == 3": ", at `assert f(1) == 3`)",
     "assert np.pi > 3": "uses none of",
     "### AUTOTEST f(1)": "autotest",
+    "import time\nstart = time.perf_counter()\nf(1)\nassert time.perf_counter() - start < 9": "reads the clock",
+    "assert 'g' not in dir() and f(1) == 2": "with `dir()`",
+    "assert open('secret.csv').read()": "uses none of",
 }
 
 

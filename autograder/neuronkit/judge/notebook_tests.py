@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuronkit.judge.reference import ReferenceSolution
-from neuronkit.judge.student import Stopped, Student, StudentObject, class_names
+from neuronkit.judge.student import Stopped, Student, StudentFunction, StudentObject, class_names
 from neuronkit.model.records import Example, ExerciseResult
 from neuronkit.runtime.calls import Call, Outcome, Subject
 
@@ -24,10 +24,10 @@ both[0].set_state(np.random.get_state()), both[1].setstate(random.getstate())
 both"""
 
 
-def notebook_test(*, visible: bool = False) -> Callable[[Test], Test]:
+def notebook_test(*, visible: bool = False, for_everyone: bool = False) -> Callable[[Test], Test]:
     """Mark a test that was a notebook's cell, and that uses only `student.names`.
 
-    A `visible` one is also released, as part of the self-check.
+    A `visible` one is also released, as part of the self-check. One `for_everyone` may ask nothing of the student.
     """
 
     def decorate(test: Test) -> Test:
@@ -37,6 +37,8 @@ def notebook_test(*, visible: bool = False) -> Callable[[Test], Test]:
         def in_a_notebook(student: Student) -> None:
             with _as_in_a_notebook(student, code, student.reference.assignment.seed):
                 test(student)
+            if for_everyone:
+                student.record.append((test.__name__, Outcome()))
 
         return in_a_notebook
 
@@ -46,15 +48,16 @@ def notebook_test(*, visible: bool = False) -> Callable[[Test], Test]:
 @contextlib.contextmanager
 def _as_in_a_notebook(student: Student, code: str, seed: int) -> Iterator[None]:
     """Silence, the modules beside the notebook, and random numbers that are the same for every student."""
-    subject = student.subject
+    subject, prelude = student.subject, student.reference.assignment.prelude
     random.seed(seed)
     np.random.seed(seed % 2**32)
-    student.subject = _SharedRandomness(subject) if "seed(" in code else subject
+    exec(prelude, {"np": np})
+    student.subject = _SharedRandomness(subject) if "seed(" in code + prelude else subject
     try:
         with contextlib.redirect_stdout(None), student.reference.importing():
             yield
     finally:
-        student.subject = subject
+        student.subject, student.variables = subject, {}
 
 
 class _SharedRandomness:
@@ -87,6 +90,30 @@ def is_instance(value: Any, kinds: Any) -> bool:
     if isinstance(value, StudentObject) and isinstance(kinds, type):
         return repr(kinds) in class_names(value)
     return isinstance(value, kinds)
+
+
+class _ClassOfObject:
+    """The class of an object that stays with the student. It equals any class of the same module and name."""
+
+    def __init__(self, value: StudentObject) -> None:
+        self._text = class_names(value)[0]
+        self.__name__ = self._text.rstrip("'>").rpartition("'")[2].rpartition(".")[2]
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, StudentFunction):
+            return self._text == repr(other.as_object())
+        return isinstance(other, type | StudentObject | _ClassOfObject) and self._text == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+
+def type_of(value: Any) -> Any:
+    """`type`, which also knows a student's object."""
+    return _ClassOfObject(value) if isinstance(value, StudentObject) else type(value)
 
 
 def with_visible_test(

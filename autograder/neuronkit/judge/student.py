@@ -36,6 +36,7 @@ class Student:
         self.record: list[tuple[Call | str, Outcome]] = []
         self.has_objects = False
         self.names_used = 0
+        self.variables: dict[str, Any] = {}  # the globals that the test has set for the student's code
 
     def __getattr__(self, name: str) -> "_Proxy":
         if name not in self.reference.assignment.functions:
@@ -64,7 +65,12 @@ class StudentNames:
     """Results come back unchecked, arguments change in place, and exceptions are raised again as they were."""
 
     def __init__(self, student: Student) -> None:
-        self._student = student
+        vars(self)["_student"] = student
+
+    _student: Student
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._student.variables[name] = value
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -208,7 +214,8 @@ class StudentFunction(_Proxy):
 
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
         try:
-            return Call(self._name, self._handles(args, for_model), self._handles(kwargs, for_model))
+            given, keywords, variables = self._handles((args, kwargs, self._student.variables), for_model)
+            return Call(self._name, given, keywords, variables=variables)
         except LookupError:
             return None
 
@@ -216,10 +223,14 @@ class StudentFunction(_Proxy):
         """Through `student.names`, a class's own attributes can be read."""
         if name.startswith("_") or not self._direct:
             raise AttributeError(name)
-        return getattr(_Variable(self._student, self._name, direct=True)(), name)
+        return getattr(self.as_object(), name)
+
+    def as_object(self) -> Any:
+        """The function or class itself, as an object that stays with the student."""
+        return _Variable(self._student, self._name, self._direct).unchecked()
 
     def __instancecheck__(self, value: object) -> bool:
-        kind = _Variable(self._student, self._name, self._direct).unchecked()
+        kind = self.as_object()
         return bool(_Operation(self._student, self._name, "isinstance", self._direct).unchecked(value, kind))
 
 
@@ -239,8 +250,9 @@ class _Operation(_Proxy):
 
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
         try:
-            given = self._handles([*self._first, *args], for_model)
-            return Call(self._operator, given, self._handles(kwargs, for_model), action="operate")
+            everything = [*self._first, *args], kwargs, self._student.variables
+            given, keywords, variables = self._handles(everything, for_model)
+            return Call(self._operator, given, keywords, action="operate", variables=variables)
         except LookupError:
             return None
 

@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import os
+import traceback
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -158,7 +159,9 @@ class Suites:
         error = self._invoke(next(test for test in self._tests[exercise] if test.passing.id == test_id), None)
         if error is None:
             return "" if self._student.record else "it never calls or reads it"
-        return " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")[:160]
+        folder, frames = str(self.reference.assignment.suite_folder), traceback.extract_tb(error.__traceback__)
+        places = [f", at `{frame.line}`" for frame in frames if frame.filename.startswith(folder)]
+        return " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")[:160] + "".join(places[-1:])[:120]
 
     def usual_calls(self, exercise: str) -> list[Call]:
         """Every call that the exercise's tests make of the model solution."""

@@ -41,7 +41,7 @@ class Question:
 class Cell:
     """One cell of the annotated source. Markdown has lost its comment marks; a question's text is its assignment."""
 
-    kind: Literal["markdown", "code", "exercise", "demo", "question", "check"]
+    kind: Literal["markdown", "code", "exercise", "demo", "question", "check", "prelude"]
     text: str
     name: str = ""  # the exercise or question that the student works on here
     folded: bool = False  # a notebook shows only its first line
@@ -98,6 +98,11 @@ class Assignment:
     def checks(self) -> dict[str, Cell]:
         """For an exercise that is marked as the work stands at one place, and not at its end, the cell there."""
         return {cell.name: cell for cell in self.cells if cell.kind == "check"}
+
+    @cached_property
+    def prelude(self) -> str:
+        """Hidden code that the grader runs before each cell of the work, such as a seed."""
+        return "\n".join(cell.text for cell in self.cells if cell.kind == "prelude")
 
     @cached_property
     def forbidden(self) -> dict[str, tuple[str, ...]]:

@@ -67,6 +67,9 @@ def read_source(path: Path, *, personal_numbers: bool = False) -> tuple[tuple[Ce
                 for cell, question in _questions(body, name.strip(), script.locate(line), ranges):
                     cells.append(cell)
                     questions.append(question)
+            elif marker == "before each cell":
+                ast.parse(body)
+                cells.append(Cell("prelude", body.strip(), stub=""))
             elif kind == "check":
                 cells.append(_check_cell(body, name.strip(), script.locate(line), cells))
             elif not (code := _CODE_MARKER.fullmatch(marker)) or re.search(r"^# ask:", body, flags=re.MULTILINE):

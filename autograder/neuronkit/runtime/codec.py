@@ -11,7 +11,8 @@ import random
 import re
 import struct
 import sys
-from collections.abc import Callable, ItemsView, Iterable, KeysView, Mapping, ValuesView
+import types
+from collections.abc import Callable, ItemsView, Iterable, KeysView, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -32,6 +33,8 @@ HEADER = struct.Struct("!II")  # the sizes of the structure and of the arrays' b
 _AS_IN_JSON = frozenset({type(None), str, float, bool})
 _NUMPY_VALUES, _BYTES = (np.ndarray, np.generic), (bytes, bytearray)
 _LISTS = (list, range, collections.deque, array.array, KeysView, ValuesView, ItemsView)
+# Not every Mapping: a library's table may be one, and would lose its methods.
+_DICTS = (dict, collections.UserDict, collections.ChainMap, types.MappingProxyType)
 _CONTAINERS: dict[str, Callable[[Any], Any]] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _BUILT_IN_TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, bytes, list, tuple, dict, set)}
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
@@ -155,7 +158,7 @@ class _Packer:
             return "tuple", value
         if not isinstance(value, dict) and isinstance(value, _LISTS):
             return "list", value
-        if isinstance(value, Mapping):
+        if isinstance(value, _DICTS):
             return "dict", [part for entry in value.items() for part in entry]
         if isinstance(value, set | frozenset):
             return "set" if isinstance(value, set) else "frozenset", value

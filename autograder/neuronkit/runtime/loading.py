@@ -140,7 +140,8 @@ class Loader:
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if name in self._modules and name != MAIN:
             return self._modules[name]
-        if name not in sys.modules and any(step.module == name for step in self._steps):
+        is_library = name in sys.modules and is_allowed(name, self._allowed)  # A kernel has the helpers there too.
+        if not is_library and any(step.module == name for step in self._steps):
             return self.load(name)
         if is_allowed(name, self._allowed):
             if package_of(name) == "tqdm":

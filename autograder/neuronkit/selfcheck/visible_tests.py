@@ -12,12 +12,30 @@ from neuronkit.selfcheck.public_spec import PublicSpec
 from neuronkit.selfcheck.running import LocalProgram, loaded
 from neuronkit.source.submission import Source
 
+_UNSET = object()
+
 
 class _LocalStudent:
     """What a test's `student` is when the student's names are in this process."""
 
     def __init__(self, namespace: dict[str, Any]) -> None:
-        self._namespace, self.names = namespace, self
+        vars(self).update(_namespace=namespace, _replaced={}, names=self)
+
+    _namespace: dict[str, Any]
+    _replaced: dict[str, Any]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._replaced.setdefault(name, self._namespace.get(name, _UNSET))
+        self._namespace[name] = value
+
+    def __enter__(self) -> "_LocalStudent":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Put back the globals that the test set."""
+        self._namespace.update(self._replaced)
+        for name in (name for name, value in self._replaced.items() if value is _UNSET):
+            del self._namespace[name]
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._namespace:
@@ -45,8 +63,8 @@ def _programs(spec: PublicSpec, exercise: str, program: LocalProgram, source: So
 
 def _failure(exercise: str, test: VisibleTest, program: LocalProgram) -> Finding | None:
     failures: list[FailedStatement | None] = []
-    student = _LocalStudent(program.namespaces[MAIN])
-    outcome = program.call(Call("call", [lambda: failures.append(test.run(student))], action="operate"))
+    with _LocalStudent(program.namespaces[MAIN]) as student:
+        outcome = program.call(Call("call", [lambda: failures.append(test.run(student))], action="operate"))
     if outcome.trouble:
         return Finding(exercise, "failed", describe_failure(outcome).detail, trouble=outcome.trouble)
     if not (failed := failures[0]):

@@ -5,7 +5,7 @@ import builtins
 import copy
 import difflib
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from neuronkit.model.assignment import Assignment
@@ -23,6 +23,7 @@ from neuronkit.source.written_answers import AnswerFinder
 
 _MAY_BE_NEWER = re.compile(r"""\b[rR]?[fFtT][rR]?["']|^\s*(?:(?:def|class) +\w+\[|type +\w|except .*,)""", re.MULTILINE)
 _MOST_NEWER_CHARACTERS = 30_000
+_PRELUDE = "the grader's prelude"
 _DECORATION = re.compile(r"^(my|compute|calc|calculate|get|stable)|_|\d+$")
 
 
@@ -64,6 +65,8 @@ class Source:
         # Put first, so that what they define counts only if nothing else does.
         ordered = sorted(self._code, key=lambda cell: magics.defines_names(cell.text))
         cells = [(cell.label, magics.python_of(cell.text)) for cell in ordered]
+        if prelude := self._assignment.prelude:
+            cells = list(_with_prelude(cells, prelude))
         choices = {q.name: "".join(q.options) for q in self._assignment.questions if q.kind == "choice"}
         names, demos = self._assignment.loaded_names, (c.text for c in self._assignment.cells if c.kind == "demo")
         try:
@@ -76,7 +79,7 @@ class Source:
 
     def _refuse_other_work(self) -> None:
         ours = set(self._assignment.graded_names)
-        bound = {name for statement in self.program.statements for name in statement.binds}
+        bound = {name for each in self.program.statements if _PRELUDE not in each.section for name in each.binds}
         named = bound | {broken.name for broken in self.program.broken}
         for other, functions in self._assignment.others.items():
             theirs = len(named & set(functions) - ours)
@@ -222,6 +225,18 @@ class Source:
         lines = (line for kept in self.program.kept for line in kept.text.split("\n") if "import" in line)
         words = {package_of(word) for line in lines for word in re.findall(r"\w+", line)}
         return frozenset(self._assignment.allowed_imports).intersection(words) - {"numpy"}
+
+
+def _with_prelude(cells: Iterable[tuple[str, str]], prelude: str) -> Iterator[tuple[str, str]]:
+    """The prelude comes before each cell, and once more before the tests. A script's cells start with `# %%`."""
+    for label, text in cells:
+        line = 0
+        for cell in [text] if label else re.split(r"(?m)^(?=# %%)", text):
+            if re.search(r"(?m)^[ \t]*[^#\s]", cell):
+                yield f"{_PRELUDE} to {label}, line {line}", prelude
+                yield label, "\n" * line + cell
+            line += cell.count("\n")
+    yield _PRELUDE, prelude
 
 
 def _module_name(path: str) -> str:

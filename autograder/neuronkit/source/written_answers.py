@@ -17,13 +17,18 @@ _PLACEHOLDER = re.compile(
     re.MULTILINE,
 )
 _CHECK = re.compile(r"self_check\(|grader\.(?:check|export)")
-_DRAWS = re.compile(r"plt\.|plot|\.(?:scatter|hist|imshow|bar)")
+_DRAWS = re.compile(r"\b(?:plt|sns|ax\w*)\.\w|plot\w*[.(]|\.(?:scatter|hist|imshow|bar|contour)\w*\(")
 _ENOUGH_TO_KNOW_A_CELL = 60
 
 
 class FoundAnswer(NamedTuple):
     text: str = ""
     plots: tuple[str, ...] = ()  # PNGs in base64
+
+
+def draws(code: str) -> bool:
+    """Whether the code seems to draw a plot."""
+    return bool(_DRAWS.search(code))
 
 
 class AnswerFinder:
@@ -59,7 +64,7 @@ class AnswerFinder:
 
     def _draws(self, cell: Section) -> bool:
         own_lines = (line for line in cell.text.split("\n") if squeezed(line) not in self._handout)
-        return bool(self._document.plots.get(cell.label)) or any(map(_DRAWS.search, own_lines))
+        return bool(self._document.plots.get(cell.label)) or any(map(draws, own_lines))
 
     def _typed_near_variable(self, question: Question) -> str:
         """What the student typed in text cells of their own, directly above or below a question's variable."""

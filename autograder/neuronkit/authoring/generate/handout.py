@@ -18,7 +18,8 @@ except Exception as problem:
 def public_version(assignment: Assignment) -> Assignment:
     """The assignment without its solutions, answers, explanations and seed."""
     questions = tuple(map(_public_question, assignment.questions))
-    cells = tuple(replace(cell, text=cell.public_text, stub=None) for cell in _with_points(assignment))
+    shown = (cell for cell in _with_points(assignment) if cell.kind != "prelude")
+    cells = tuple(replace(cell, text=cell.public_text, stub=None) for cell in shown)
     return replace(assignment, cells=cells, questions=questions, seed=-1, others={})
 
 

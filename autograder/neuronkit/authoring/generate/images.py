@@ -17,6 +17,9 @@ _IMAGE = re.compile(
     r"""|(?:!\[[^\]]*\]\(\s*|<img\s[^>]*?\bsrc=["'])(?!\w+:|//)(?P<name>[^"')\n]+?)(?=\s*["')])""",
     re.DOTALL,
 )
+_PASTED = re.compile(
+    r"data:image/(png|jpeg|gif);base64,((?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)"
+)
 
 
 def image_files(assignment: Assignment, markdown: str) -> dict[str, bytes]:
@@ -45,6 +48,17 @@ def without_missing_images(markdown: str, folder: Path) -> tuple[str, list[str]]
         picture = rf"""!\[[^\]]*\]\(\s*{re.escape(name)}[^)]*\)|<img\s[^>]*?{re.escape(name)}[^>]*>"""
         markdown = re.sub(picture, "(A picture is missing here.)", markdown)
     return markdown, missing
+
+
+def with_pasted_images_as_files(markdown: str, files: dict[str, bytes]) -> str:
+    """The text with a file's name in place of each `data:` address. The pictures are added to `files`."""
+
+    def named(found: re.Match[str]) -> str:
+        name = f"pasted-{len(files) + 1}.{found[1]}"
+        files[name] = base64.b64decode(found[2])
+        return name
+
+    return _PASTED.sub(named, markdown)
 
 
 def _is_picture_in(folder: Path, name: str) -> bool:

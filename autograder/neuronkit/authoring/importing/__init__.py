@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from neuronkit.authoring.generate import generated_files, write_files
-from neuronkit.authoring.generate.images import without_missing_images
+from neuronkit.authoring.generate.images import with_pasted_images_as_files, without_missing_images
 from neuronkit.authoring.importing.conversion import Conversion, TestPart
 from neuronkit.authoring.importing.lesson import Code, Lesson, ManualQuestion, NotebookError, TestGroup, Text
 from neuronkit.authoring.importing.nbgrader import is_nbgrader, read_nbgrader
@@ -29,6 +29,7 @@ from neuronkit.model.records import Judgement, Work
 from neuronkit.model.solution_script import read_notebook
 from neuronkit.runtime.imports import package_of
 from neuronkit.sandbox.sandbox import Sandbox
+from neuronkit.source.document import UnreadableError
 
 T = TypeVar("T")
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
@@ -53,12 +54,20 @@ def import_notebook(course: Course, path: Path, name: str, *, unconfined: bool =
         blank_points = importer.blank_points(conversion)
     except NotebookError as error:
         raise UserError(f"{path}, {error}\nNothing was changed.") from None
+    except UnreadableError as error:
+        raise UserError(f"{path}: {error}\nNothing was changed.") from None
     except AuthorError as error:
         cause = re.sub(r"\S*neuronkit-import-\w+/", "", str(error))  # The folder is gone by now.
         raise UserError(f"{cause.strip()}\nNothing was changed.") from None
     add_assignment(course, name, importer.files_of(conversion), importer.settings_of(conversion))
     files = [*importer.given, *importer.hidden]
-    return ImportReport(importer.lesson, conversion, files, importer.notes, blank_points)
+    tool = importer.lesson.tool
+    notes = [
+        f"No work can fail cell {test.cell}, so everyone gets its points ({test.points:.4g}), as in {tool}."
+        for test in conversion.for_everyone
+        if test.points
+    ]
+    return ImportReport(importer.lesson, conversion, files, importer.notes + notes, blank_points)
 
 
 def _read_lesson(path: Path) -> Lesson:
@@ -80,16 +89,19 @@ class _NotebookImporter:
     def __init__(self, course: Course, path: Path, name: str, unconfined: bool) -> None:
         self._course, self._path, self._name, self._unconfined = course, path, name, unconfined
         lesson = _read_lesson(path)
-        self.notes = list(lesson.notes)
+        self.notes: list[str] = []
+        self._pasted: dict[str, bytes] = {}
         self.lesson = self._with_points(self._with_present_images(lesson))
         self.given, self.hidden = self._files_beside()
+        classes = re.findall(r"(?m)^class +(\w+)", "\n".join(self._modules()))
+        self.lesson = replace(self.lesson, module_classes=frozenset(classes))
         self._allowed = self._packages()
 
     def _with_present_images(self, lesson: Lesson) -> Lesson:
         def present(markdown: str) -> str:
             text, missing = without_missing_images(markdown, self._path.parent)
             self.notes += (f"The picture {name} is not beside the notebook, so it was left out." for name in missing)
-            return text
+            return with_pasted_images_as_files(text, self._pasted)
 
         parts = [replace(p, markdown=present(p.markdown)) if isinstance(p, Text) else p for p in lesson.parts]
         parts = [replace(p, ask=present(p.ask)) if isinstance(p, ManualQuestion) else p for p in parts]
@@ -123,19 +135,26 @@ class _NotebookImporter:
         beside = {
             name: found
             for name, found in files_in(self._path.parent)
-            if not name.endswith(".ipynb") and words.issuperset(re.findall(r"([\w-]+)/", name))
+            if not self._is_a_notebook(name) and words.issuperset(re.findall(r"([\w-]+)/", name))
         }
         given = named_files(beside, public)
         given = {name: given[name] for name in sorted(given.keys() - named_files(beside, secret).keys())}
         hidden = named_files(beside, f"{hidden_tests}\n{secret}")
         return given, {name: content for name, content in hidden.items() if name not in given}
 
+    def _is_a_notebook(self, name: str) -> bool:
+        """Jupytext keeps a copy of the notebook, solutions and all, as a script of the same name."""
+        twin = self._path.with_name(name) if name == f"{self._path.stem}.py" else None
+        return name.endswith(".ipynb") or bool(twin and b"# %%" in twin.read_bytes())
+
+    def _modules(self) -> list[str]:
+        return [content.decode(errors="replace") for name, content in self.given.items() if name.endswith(".py")]
+
     def _packages(self) -> list[str]:
         """The course's allowed imports, and every other installed package that the handout imports."""
-        modules = (content.decode(errors="replace") for name, content in self.given.items() if name.endswith(".py"))
         cells = (part.code for part in self.lesson.parts if isinstance(part, Code))
         answers = (part.model for part in self.lesson.parts if isinstance(part, ManualQuestion) and part.kind == "code")
-        code = "\n".join([*cells, *answers, *modules])
+        code = "\n".join([*cells, *answers, *self._modules()])
         listed = (found[1] or found[2] for found in _IMPORT.finditer(code))
         names = {package_of(each.split()[0]) for text in listed for each in text.split(",") if each.strip()}
         local = {Path(name).parts[0].removesuffix(".py") for name in self.given}
@@ -156,7 +175,7 @@ class _NotebookImporter:
 
     def files_of(self, conversion: Conversion) -> dict[str, bytes]:
         solution, suite = f"solutions/{self._name}", f"autograder/suites/{self._name}"
-        files = {f"{solution}/{name}": content for name, content in self.given.items()}
+        files = {f"{solution}/{name}": content for name, content in (self.given | self._pasted).items()}
         files |= {f"{suite}/{HIDDEN_FILES}/{name}": content for name, content in self.hidden.items()}
         files |= {f"{suite}/test_{name}.py": text.encode() for name, text in conversion.suite.items()}
         # A file is released only if the handout names it, and perhaps only a solution or a test did.
@@ -215,7 +234,7 @@ def _failed_checks(judge: Judge, suites: Suites) -> list[tuple[str, str]]:
     failed = []
     for exercise in suites.reference.assignment.exercises:
         with judge.running(suites.reference.source.at_check(exercise)) as model:
-            subject = model.patched()
+            subject = model.patched(step_limit=lambda call: sys.maxsize)  # as slowly as when a worker proves it
             for check in suites.test_ids(exercise):
                 if error := suites.error_of(exercise, check, subject):
                     failed.append((check, f"fails here with the notebook's own solution ({error})"))

@@ -1,20 +1,24 @@
 """A notebook's test cell as the body of a test function: what it needs from the cells above, and then its own code."""
 
 import ast
+import builtins
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from neuronkit.model.solution_markers import names_set_by
-from neuronkit.source.slicing import root_name
+from neuronkit.source.slicing import reach, root_name
 from neuronkit.source.statements import FUNCTIONS, IMPORTS, Broken, Statement, split
 
 _NOSE = re.compile(r"^([ \t]*)from nose\.tools import (\([^)]*\)|[\w, ]+)", re.MULTILINE)
 _NOSE_NAMES = {"eq_": "assert_equal", "ok_": "assert_true"}
 _READS_SOURCE = {"getsource", "getsourcelines", "__code__", "get_ipython", "In", "_ih", "Bytecode", "get_instructions"}
 _PATCHES = {"patch", "setattr", "delattr", "globals"}
+_CLOCKS = re.compile(r"time\.time(_ns)?|(\w+\.)*(perf_counter|process_time|monotonic|timeit|default_timer)(_ns)?")
+_ASKS_IF_DEFINED = re.compile(r"""(["'](\w+)["'] +in +)(?:vars|locals|globals|dir)\(\)""")
+_PURE_BUILT_INS = set(vars(builtins)) - {"open", "input", "eval", "exec", "__import__"}
 _SIMPLE = (ast.Assign, ast.AnnAssign, ast.ClassDef, *FUNCTIONS, *IMPORTS)  # they surely bind their names
 
 
@@ -23,7 +27,7 @@ class NotCarried(Exception):
 
 
 class NotebookStatement(NamedTuple):
-    origin: Literal["given", "answer", "test"]
+    origin: Literal["given", "answer", "test", "class"]  # A class is one that is imported from the handout's module.
     statement: Statement
 
 
@@ -32,6 +36,7 @@ class TestBody:
     lines: str  # indented for a function
     names: tuple[str, ...]  # that it takes from the student
     star_imports: tuple[str, ...]  # which Python allows only at the top of the file
+    is_constant: bool = False  # nothing that a student does can change its result
 
 
 def statements_of(code: str) -> list[Statement]:
@@ -44,15 +49,66 @@ def body_of(code: str, above: Sequence[NotebookStatement], output: str | None, *
         raise NotCarried("is made by nbgrader's autotest")
     if broken := next((each for each in split("", code, lambda text: text) if isinstance(each, Broken)), None):
         raise NotCarried(f"is not plain Python ({broken.message})")
+    code = _ASKS_IF_DEFINED.sub(r"\1vars()", code)
     own = statements_of(code)
-    needed, names = needed_statements(free_names(own), above)
+    wanted = free_names(own) | {name for _, name in _ASKS_IF_DEFINED.findall(code)}
+    shared = _globals_read_by(needed_statements(wanted, above)[1], above)
+    origins = {name: origin for origin, statement in above for name in statement.binds}
+    needed, names = needed_statements(wanted | {name for name in shared if origins.get(name) == "test"}, above)
     _refuse_what_needs_one_process([*needed, *own], above)
     stars = [each for each in (*(each.statement for each in above), *own) if _is_star_import(each.node)]
     code = _with_last_line_checked(re.sub(r"(?m)^from [\w.]+ import \*.*", "", code), output, gives_points)
     fetched = [f"{name} = student.names.{name}" for name in names]
-    start = "\n".join([*fetched, *(ast.unparse(each.node) for each in needed)])
-    lines = indented(without_nose(f"{start}\n\n{code.strip(chr(10))}".strip("\n")))
-    return TestBody(lines, tuple(names), tuple(dict.fromkeys(ast.unparse(each.node) for each in stars)))
+    repeated = "\n".join(ast.unparse(each.node) for each in needed)
+    as_main = '__name__ = "__main__"' * bool(re.search(r"(?<!\.)__name__", repeated + code))
+    repeated, code = (_with_globals_set(text, shared) for text in (repeated, code.strip("\n")))
+    start = "\n".join(filter(None, [as_main, *fetched, repeated]))
+    lines = indented(without_nose(f"{start}\n\n{code}".strip("\n")))
+    is_constant = wanted <= _PURE_BUILT_INS and not (names or needed or re.search(r"\bimport\b", code))
+    return TestBody(lines, tuple(names), tuple(dict.fromkeys(ast.unparse(each.node) for each in stars)), is_constant)
+
+
+def _globals_read_by(names: Iterable[str], above: Sequence[NotebookStatement]) -> set[str]:
+    """The variables that the solution's code behind these names reads when it is called."""
+    handout = [statement for origin, statement in above if origin != "test"]
+    code = (each for each in handout if _is_import(each.node) or isinstance(each.node, (*FUNCTIONS, ast.ClassDef)))
+
+    def used_by(name: str) -> set[str]:
+        return {read for each in handout if name in each.binds for read in each.reads | each.reads_later}
+
+    behind = reach(names, used_by)
+    read = {name for each in handout if each.binds & behind for name in each.reads_later}
+    return read - {name for each in code for name in each.binds}
+
+
+def _with_globals_set(code: str, shared: Collection[str]) -> str:
+    """In a notebook, a test's variables are the student's globals. The shared ones are set there as they change."""
+
+    def setting(names: Iterable[str]) -> list[ast.stmt]:
+        return ast.parse("\n".join(f"student.names.{name} = {name}" for name in names if name in shared)).body
+
+    def extended(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+        for node in body:
+            yield node
+            if not hasattr(node, "body"):
+                yield from setting(dict.fromkeys([*names_set_by(node), *_receivers_in(node)]))
+            elif not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+                for block in (node, *getattr(node, "handlers", ())):
+                    for part in (getattr(block, field, []) for field in ("body", "orelse", "finalbody")):
+                        part[:] = list(extended(part))
+                if isinstance(node, ast.For):
+                    node.body[:0] = setting(names_set_by(node.target))
+
+    changed = ast.unparse(ast.Module(list(extended(ast.parse(code).body)), []))
+    return code if changed == ast.unparse(ast.parse(code)) else changed
+
+
+def _receivers_in(statement: ast.stmt) -> Iterator[str]:
+    """The names on which a method is called only for its effect."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+                yield from root_name(method)
 
 
 def needed_statements(wanted: Iterable[str], above: Sequence[NotebookStatement]) -> tuple[list[Statement], list[str]]:
@@ -63,7 +119,7 @@ def needed_statements(wanted: Iterable[str], above: Sequence[NotebookStatement])
     live, repeated, theirs = set(wanted), list[Statement](), set[str]()
     for index, (origin, statement) in reversed(list(enumerate(above))):
         is_helper = origin == "given" and isinstance(statement.node, FUNCTIONS) and not statement.binds_later
-        if not (origin == "test" or is_helper or _is_import(statement.node)):
+        if origin == "class" or not (origin == "test" or is_helper or _is_import(statement.node)):
             theirs |= live & statement.binds
             live -= statement.binds
         elif live & statement.binds or (origin == "test" and _changes_what_a_test_made(statement, live, above[:index])):
@@ -74,11 +130,7 @@ def needed_statements(wanted: Iterable[str], above: Sequence[NotebookStatement])
 
 
 def _changes_what_a_test_made(statement: Statement, live: set[str], above: Sequence[NotebookStatement]) -> bool:
-    changed = set(names_set_by(statement.node))
-    for node in ast.walk(statement.node):
-        match node:
-            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
-                changed.update(root_name(method))
+    changed = {*names_set_by(statement.node), *_receivers_in(statement.node)}
     binders = ([each for each in above if name in each.statement.binds] for name in changed & live)
     return any(found and found[-1].origin == "test" and not _is_import(found[-1].statement.node) for found in binders)
 
@@ -127,6 +179,8 @@ def _refuse_what_needs_one_process(statements: Sequence[Statement], above: Seque
     variables = {name for each in handout for name in each.binds}
     modules = {name for each in (*handout, *statements) if _is_import(each.node) for name in each.binds}
     for statement in statements:
+        if listing := re.search(r"\b(?:vars|locals|dir)\(\)", _ASKS_IF_DEFINED.sub("", ast.unparse(statement.node))):
+            raise NotCarried(f"reaches into the student's globals, with `{listing[0]}`")
         for node in ast.walk(statement.node):
             word = getattr(node, "attr", None) or getattr(node, "id", None)
             if word in _READS_SOURCE:
@@ -138,6 +192,8 @@ def _refuse_what_needs_one_process(statements: Sequence[Statement], above: Seque
                     raise NotCarried(f"replaces `{ast.unparse(node)}`")
                 case ast.Call(func=function) if _PATCHES.intersection(ast.unparse(function).split(".")):
                     raise NotCarried(f"reaches into the student's globals, with `{ast.unparse(function)}`")
+                case ast.Call(func=function) if _CLOCKS.fullmatch(ast.unparse(function)):
+                    raise NotCarried(f"reads the clock, with `{ast.unparse(function)}`")
         if statement not in handout and (replaced := statement.binds & functions):
             raise NotCarried(f"replaces the function `{min(replaced)}`")
 

@@ -35,9 +35,10 @@ from neuronkit.model.solution_markers import END_SOLUTION, MarkedCode, names_set
 from neuronkit.model.solution_script import commented, without_magics
 from neuronkit.source.magics import python_of
 from neuronkit.source.statements import FUNCTIONS, IMPORTS
+from neuronkit.source.written_answers import draws
 
-_DRAWS = re.compile(r"\b(?:plt|pyplot|sns|ax\w*)\.\w+\(|\.(?:plot|hist|scatter)\b")
-_FROM_THE_SUITE = {"prints(": "prints", "isinstance(": "is_instance as isinstance"}
+_FROM_THE_SUITE = {"prints": "prints", "isinstance": "is_instance as isinstance", "type": "type_of as type"}
+_USES_NOTHING = "uses none of the student's functions or variables"
 _LONGEST_NAME = 60
 TestPart = tuple[int, Literal["whole", "visible"]]  # of the test in the cell with that number
 
@@ -85,6 +86,7 @@ class Conversion:
 
     def __init__(self, lesson: Lesson, failures: Mapping[TestPart, str], *, trial: bool = False) -> None:
         self._tool, self._failures, self._is_trial = lesson.tool, failures, trial
+        self._prelude, self._module_classes = lesson.prelude, lesson.module_classes
         self._cells: list[str | _CodeCell] = []
         self._above: list[NotebookStatement] = []
         self._hidden: set[NotebookStatement] = set()  # of `_above`
@@ -98,12 +100,14 @@ class Conversion:
         self.written_points: dict[str, float] = {}
         self.parts_by_check: dict[str, TestPart] = {}
         self.left_out: list[UncarriedTest] = []
+        self.for_everyone: list[TestCell] = []  # No work can fail these.
         for part in lesson.parts:
             self._add(part)
 
     @property
     def source(self) -> str:
-        return "\n\n".join(map(str, self._cells)) + "\n"
+        prelude = [f"# %% before each cell\n{self._prelude}"] * bool(self._prelude)
+        return "\n\n".join([*prelude, *map(str, self._cells)]) + "\n"
 
     def _add(self, part: Part) -> None:
         if isinstance(part, TestGroup):
@@ -138,7 +142,9 @@ class Conversion:
         if from_tests := [each for origin, each in visible if origin == "test" and each in needed]:
             self._cells.append(_CodeCell("\n".join(ast.unparse(each.node) for each in from_tests)))
             self._above += (NotebookStatement("given", each) for each in from_tests)
-        self._above += (NotebookStatement(origin, each) for each in statements)
+        for each in statements:
+            is_class = isinstance(each.node, ast.ImportFrom) and each.binds & self._module_classes
+            self._above.append(NotebookStatement("class" if is_class else origin, each))
 
     def _add_question(self, question: ManualQuestion) -> str:
         """Returns its name."""
@@ -160,7 +166,7 @@ class Conversion:
         MarkedCode(code)
         code = code if statements_of(code) else code.replace(END_SOLUTION, f"pass\n{END_SOLUTION}", 1) or "pass"
         self._run_past(code, "answer")
-        header["kind"] = "plot" if _DRAWS.search(code) else "code"
+        header["kind"] = "plot" if draws(code) else "code"
         self._cells.append(f"# %% question {name}\n{_header(header)}\n\n{without_nose(code)}")
 
     def _add_tests(self, group: TestGroup) -> None:
@@ -171,6 +177,8 @@ class Conversion:
             except NotCarried as reason:
                 reasons[test] = str(reason)
             self._run_past_test(test, is_carried=test not in reasons)
+        if not any(each.whole.names for each in carried):
+            carried, reasons = [], {test: reasons.get(test, _USES_NOTHING) for test in group.tests}
         if group.all_or_nothing and reasons and not self._is_trial:
             together = "must pass together with one that could not be carried"
             carried, reasons = [], {test: reasons.get(test, together) for test in group.tests}
@@ -186,8 +194,8 @@ class Conversion:
         code, shown = _python(test.code), _python(test.visible_code)
         visible_above = [each for each in self._above if each not in self._hidden]
         whole = body_of(code, self._above, test.output, gives_points=self._is_trial and self._tool == "nbgrader")
-        if not whole.names:
-            raise NotCarried("uses none of the student's functions or variables")
+        if not (whole.names or whole.is_constant):
+            raise NotCarried(_USES_NOTHING)
         if not _is_python(shown) or (test.cell, "visible") in self._failures:
             return _CarriedTest(test, whole, None)
         visible = body_of(shown, visible_above, test.output, gives_points=False)
@@ -214,6 +222,7 @@ class Conversion:
             cell.exercise = name
         header = {"reads": [each for each in used if each not in marked], "was": group.peer_name}
         self._cells.append(f"# %% check {name}\n{_header(header)}")
+        self.for_everyone += (each.test for each in tests if each.whole.is_constant and not group.all_or_nothing)
         self.points[name] = sum(each.test.points for each in tests)
         self.suite[name] = self._suite_file(name, tests, bodies, group.all_or_nothing and not self._is_trial)
 
@@ -254,7 +263,8 @@ class Conversion:
         if as_one:
             calls = TestBody("\n".join(f"    test_{name}(student)" for name in names), (), ())
             functions.append(_function("all_together", "Passes every test", calls, 1, False))
-        imported = ["notebook_test", "share", *(ours for use, ours in _FROM_THE_SUITE.items() if use in str(functions))]
+        called = re.findall(r"(?<![\w.])(\w+)\(", "\n".join(functions))
+        imported = ["notebook_test", "share", *(ours for name, ours in _FROM_THE_SUITE.items() if name in called)]
         stars = dict.fromkeys(line for body in bodies for line in body.star_imports)
         cells = ", ".join(str(each.test.cell) for each in tests)
         start = [f'"""Imported from {self._tool}: cell {cells}."""\n', *stars]
@@ -316,6 +326,7 @@ def _yaml_text(key: str, text: str) -> str:
 
 
 def _function(name: str, title: str, body: TestBody, share: float, is_visible: bool) -> str:
-    decorators = f"@share({share:.10g})\n@notebook_test({'visible=True' * is_visible})"
+    option = "visible=True" if is_visible else "for_everyone=True" * body.is_constant
+    decorators = f"@share({share:.10g})\n@notebook_test({option})"
     docstring = f'    ""{json.dumps(title, ensure_ascii=False)}""\n'
     return f"{decorators}\ndef test_{name}(student):\n{docstring}{body.lines.replace(docstring, '', 1)}"

@@ -57,7 +57,8 @@ class Lesson:
     parts: list[Part]
     files: list[str] = field(default_factory=list)  # that its settings give to students
     hidden_files: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # for the instructor
+    prelude: str = ""  # hidden code that the grader runs before each cell
+    module_classes: frozenset[str] = frozenset()  # that the modules beside the notebook define
 
     @property
     def tests(self) -> list[TestCell]:

@@ -27,7 +27,7 @@ _IGNORED_CELL = re.compile(r"##\s*ignore\s*##", re.IGNORECASE)
 _IGNORED_LINES = re.compile(r"^[ \t]*#\s*BEGIN\s*IGNORE(?s:.*?)# END IGNORE *$\n?|^.*# (?:IGNORE|SEED) *$\n?", re.M)
 _OTTER_LINES = re.compile(r"^(?:import otter\b|grader *= *otter\.|otter\.\w+.*\)$|grader\.\w+\(.*\)$).*\n?", re.M)
 _TEST_CONFIG = re.compile(r"\A.*#\s*BEGIN\s*TEST\s*CONFIG.*\n((?s:.*?))^.*#\s*END\s*TEST\s*CONFIG.*\n?", re.I | re.M)
-_SEEDS_LEFT_OUT = "otter's hidden seeds were left out, so a test of exact random numbers cannot come over."
+_SEEDING = "import numpy as _numpy\nimport random as _random\n\n_numpy.random.seed({0})\n_random.seed({0})"
 
 
 class _Piece(NamedTuple):
@@ -77,9 +77,19 @@ def read_otter(notebook: Any, folder: Path) -> Lesson:
     if question:
         raise NotebookError(question.cell, "this question has no `# END QUESTION`.")
     given, hidden = ([*map(str, config.get(key) or ())] for key in ("files", "autograder_files"))
-    is_seeded = config.get("seed") or any("# SEED" in cell.source for cell in notebook.cells)
-    notes = [_SEEDS_LEFT_OUT] * bool(is_seeded)
-    return Lesson("otter", parts, [*given, *map(str, config.get("student_files") or ())], hidden, notes)
+    return Lesson("otter", parts, [*given, *map(str, config.get("student_files") or ())], hidden, _seeding(config))
+
+
+def _seeding(config: dict[str, Any]) -> str:
+    """What otter's grader runs before each cell."""
+    match config:
+        case {"seed": {"variable": str(name), "autograder_value": int(seed)}} if name.isidentifier():
+            return f"{name} = {seed}"
+        case {"generate": {"seed_variable": str(name), "seed": int(seed)}} if name.isidentifier():
+            return f"{name} = {seed}"
+        case {"generate": {"seed": int(seed)}}:
+            return _SEEDING.format(seed)
+    return ""
 
 
 def _pieces(notebook: Any) -> Iterator[_Piece]:
@@ -112,7 +122,7 @@ def _assignment_config(piece: _Piece, folder: Path) -> dict[str, Any]:
 
 
 def _handout_part(piece: _Piece, config: dict[str, Any], is_answer: bool = False) -> Part:
-    """otter's hidden seeds are taken out, since the notebook that it releases does not have them."""
+    """Seeds are as in the notebook that otter releases."""
     text = _IGNORED_LINES.sub("", piece.text)
     if piece.kind != "code":
         return Text(piece.cell, text)
