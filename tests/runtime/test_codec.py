@@ -23,13 +23,15 @@ keys = st.integers() | st.text(max_size=2) | st.tuples(st.integers(), st.boolean
 shapes = arrays.array_shapes(min_dims=0, min_side=0, max_side=3)
 dtypes = arrays.scalar_dtypes() | arrays.unicode_string_dtypes() | arrays.byte_string_dtypes()
 others = st.complex_numbers() | st.fractions(-9, 9) | st.decimals(allow_nan=False) | st.dates() | st.binary(max_size=3)
+floats = st.floats() | st.floats().map(np.float64)
+runs = st.builds(lambda first, last: [first] * 10 + [last], floats, floats | st.integers())
 values = st.recursive(
-    leaves | others | arrays.arrays(dtypes, shapes) | st.sets(keys, max_size=1),
+    leaves | others | runs | arrays.arrays(dtypes, shapes) | st.sets(keys, max_size=1),
     lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(keys, inner, max_size=3),
     max_leaves=8,
 )
 TAGS = "array scalar objects list tuple set dict bytes opaque float64 int fraction pandas frame series <f8 <U2"
-tags = st.sampled_from(TAGS.split())
+tags = st.sampled_from([*TAGS.split(), "floats", "float64s"])
 structures = st.recursive(
     leaves | tags, lambda inner: st.builds(lambda tag, rest: [tag, *rest], tags | inner, st.lists(inner, max_size=3))
 )
@@ -117,9 +119,14 @@ def test_any_bytes_are_a_message_or_are_malformed(frame):
     [
         pickle.dumps([1]),
         b"[" * 10**5,
-        b'["array","<f8",[4096,4096,4096]]',
-        b'["array","|O",[1]]',
-        b'["array","<U1",[1]]',
+        b'["array",["<f8",4096,4096,4096]]',
+        b'["array",["|O",1]]',
+        b'["array",["<U1",1]]',
+        b'["array",["|S0",1000000000]]',
+        b'["array",["<f8",true]]',
+        b'["floats",2]',
+        b'["floats",-1]',
+        b'["tuple","ab"]',
         b'["bytes",-1]',
         b'["record",["Outcome"]]',
         b'["type",["eval"]]',

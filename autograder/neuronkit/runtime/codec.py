@@ -12,7 +12,7 @@ import re
 import struct
 import sys
 import types
-from collections.abc import Callable, ItemsView, Iterable, KeysView, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, KeysView, Sequence, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -36,10 +36,16 @@ _LISTS = (list, range, collections.deque, array.array, KeysView, ValuesView, Ite
 # Not every Mapping: a library's table may be one, and would lose its methods.
 _DICTS = (dict, collections.UserDict, collections.ChainMap, types.MappingProxyType)
 _CONTAINERS: dict[str, Callable[[Any], Any]] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+# The JSON type that follows each of these tags. Any other tag is followed by a list of the value's parts.
+_BODIES: dict[str, type] = {"array": list, "scalar": list, "objects": list, "float64": float}
+_BODIES |= {"bytes": int, "floats": int, "float64s": int}
+_FEW = 8  # items, which are quicker to write one by one
+_NATIVE_FLOAT = np.dtype(float).str
 _BUILT_IN_TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, bytes, list, tuple, dict, set)}
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 _PLAIN_DTYPE = re.compile(r"[<>|](?:[biufcSU]\d{1,6}|[mM]8(?:\[\w{1,8}\])?)")
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+_from_json = json.JSONDecoder().raw_decode
 
 
 @dataclasses.dataclass(frozen=True)
@@ -72,7 +78,7 @@ def encode(
 ) -> bytes:
     """The value as a message. `hold` takes what is not plain data; `records` are dataclasses to send whole."""
     packer = _Packer(hold, tuple(records), limited)
-    frame = _framed(_to_json(packer.pack(value, 0)).encode(), packer.buffers)
+    frame = framed(_to_json(packer.pack(value, 0)).encode(), packer.buffers)
     if limited and is_too_large(frame):
         raise TooLargeError
     return frame
@@ -88,7 +94,7 @@ def decode(frame: bytes, *, find: Callable[[Opaque], Any] | None = None, records
     """Plain data, or MalformedError, whatever the bytes are. `find` gives the object for each handle."""
     try:
         start = HEADER.size + HEADER.unpack_from(frame)[0]
-        return _Unpacker(frame, start, find, records).unpack(json.loads(frame[HEADER.size : start].decode()), 0)
+        return _Unpacker(frame, start, find, records).unpack(_from_json(frame[HEADER.size : start].decode())[0], 0)
     except Exception as error:  # NumPy and pandas refuse bad parts with errors of many kinds.
         raise MalformedError(f"a malformed message ({type(error).__name__})") from None
 
@@ -101,10 +107,10 @@ def as_texts(frame: bytes) -> tuple[str, str]:
 
 
 def from_texts(structure: str, arrays: str) -> bytes:
-    return _framed(structure.encode(), [base64.b64decode(arrays)])
+    return framed(structure.encode(), [base64.b64decode(arrays)])
 
 
-def _framed(structure: bytes, buffers: list[bytes]) -> bytes:
+def framed(structure: bytes, buffers: Sequence[bytes] = ()) -> bytes:
     return b"".join([HEADER.pack(len(structure), sum(map(len, buffers))), structure, *buffers])
 
 
@@ -116,41 +122,52 @@ class _Packer:
 
     def pack(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        if kind in _AS_IN_JSON or (kind is int and abs(value) < 2**63):
-            return value
-        if kind is np.float64:
-            return ["float64", float(value)]
         if depth > MAX_DEPTH:
             raise TooLargeError
+        if kind is np.ndarray:
+            return self._array("array", value, depth)
         if kind is tuple or kind is list:
+            if len(value) > _FEW and (floats := self._floats(value)):
+                return floats
             tag, parts = kind.__name__, value
+        elif kind is dict and not value:
+            return {}
+        elif kind is np.float64:
+            return ["float64", float(value)]
+        elif kind in _AS_IN_JSON or (kind is int and abs(value) < 2**63):
+            return value
         elif isinstance(value, _NUMPY_VALUES) and not isinstance(value, str):
-            return self._array(value, depth)
+            return self._array("array" if isinstance(value, np.ndarray) else "scalar", np.asarray(value), depth)
         elif isinstance(value, _BYTES):
             self.buffers.append(bytes(value))
             return ["bytes", len(value)]
         else:
             tag, parts = self._parts(value)
         self._count(len(parts))
-        return [
-            tag,
-            [part if type(part) in _AS_IN_JSON else self.pack(part, depth + 1) for part in parts] if parts else [],
-        ]
+        return [tag, [part if type(part) in _AS_IN_JSON else self.pack(part, depth + 1) for part in parts]]
 
     def _count(self, items: int) -> None:
         self._items_left -= items
         if self._items_left < 0:
             raise TooLargeError
 
-    def _array(self, value: Any, depth: int) -> Any:
+    def _floats(self, items: Any) -> Any:
+        """A list of one kind of float, such as a history of losses, goes as raw bytes. Anything else gives None."""
+        kind = type(items[0])
+        if type(items) is not list or kind not in (float, np.float64) or set(map(type, items)) != {kind}:
+            return None
+        self._count(len(items))
+        self.buffers.append(array.array("d", items).tobytes())
+        return ["floats" if kind is float else "float64s", len(items)]
+
+    def _array(self, tag: str, value: Any, depth: int) -> Any:
         if self._limited and (value.nbytes > MAX_ARRAY_BYTES or _walked_entries(value.shape) > MAX_ENTRIES):
             raise TooLargeError
-        whole = np.asarray(value)
-        if whole.dtype.kind in "biufcmM" or (whole.dtype.kind in "SU" and whole.itemsize):
-            self.buffers.append(whole.tobytes())
-            return ["array" if isinstance(value, np.ndarray) else "scalar", whole.dtype.str, whole.shape]
-        self._count(whole.size)
-        return ["objects", whole.shape, [self.pack(item, depth + 1) for item in whole.ravel().tolist()]]
+        if dtype := _plain_dtype_text(value.dtype):
+            self.buffers.append(value.tobytes())
+            return [tag, [dtype, *value.shape]]
+        self._count(value.size)
+        return ["objects", [value.shape, [self.pack(item, depth + 1) for item in value.ravel().tolist()]]]
 
     def _parts(self, value: Any) -> tuple[str, Any]:
         """A tag, and the simpler values from which `_BUILDERS` makes this one again."""
@@ -170,6 +187,12 @@ class _Packer:
             return found
         opaque = self._hold(value)
         return "opaque", [opaque.description, opaque.handle]
+
+
+@lru_cache(maxsize=64)
+def _plain_dtype_text(dtype: Any) -> str:
+    """The dtype as text, or "" if its entries are not plain bytes."""
+    return str(dtype.str) if dtype.kind in "biufcmM" or (dtype.kind in "SU" and dtype.itemsize) else ""
 
 
 def _walked_entries(shape: Iterable[int]) -> int:
@@ -295,23 +318,32 @@ class _Unpacker:
 
     def unpack(self, item: Any, depth: int) -> Any:
         if type(item) is not list:
-            if type(item) is dict or (type(item) is int and abs(item) >= 2**63):
+            if (type(item) is dict and item) or (type(item) is int and abs(item) >= 2**63):
                 raise ValueError
             return item
-        if depth > MAX_DEPTH + 1:
+        tag, body = item
+        if depth > MAX_DEPTH + 1 or type(item[1]) is not _BODIES.get(tag, list):
             raise ValueError
-        match item:
-            case ["float64", float(number)]:
-                return np.float64(number)
-            case [str(tag), list(parts)]:
-                built = [part if type(part) in _AS_IN_JSON else self.unpack(part, depth + 1) for part in parts]
-                return _CONTAINERS[tag](built) if tag in _CONTAINERS else self._build(tag, built)
-            case ["array" | "scalar" as tag, str(dtype), list(shape)]:
-                whole = self._array(_dtype(dtype), shape)
-                return whole if tag == "array" else whole[()]
-            case ["bytes", int(size)]:
-                return self._take(size)
-            case ["objects", list(shape), list(items)] if _entries(shape) == len(items):
+        if tag == "array":
+            return self._array(*body)
+        if tag == "float64":
+            return np.float64(body)
+        if tag in _BODIES:
+            return self._raw(tag, body, depth)
+        built = [part if type(part) in _AS_IN_JSON else self.unpack(part, depth + 1) for part in body]
+        return _CONTAINERS[tag](built) if tag in _CONTAINERS else self._build(tag, built)
+
+    def _raw(self, tag: str, body: Any, depth: int) -> Any:
+        """A value whose body describes it, and is not a list of its parts."""
+        match tag, body:
+            case "scalar", _:
+                return self._array(*body)[()]
+            case "bytes", size:
+                return self._frame[self._skip(size) : self._position]
+            case "floats" | "float64s", length if length <= MAX_ITEMS:
+                floats = self._array(_NATIVE_FLOAT, length)
+                return floats.tolist() if tag == "floats" else list(floats)
+            case "objects", [list(shape), list(items)] if _entries(shape) == len(items):
                 return np.fromiter((self.unpack(part, depth + 1) for part in items), object, len(items)).reshape(shape)
         raise ValueError
 
@@ -321,20 +353,30 @@ class _Unpacker:
         value = _BUILDERS[tag](*parts)
         return self._find(value) if tag == "opaque" and self._find else value
 
-    def _take(self, size: int) -> bytes:
+    def _skip(self, size: int) -> int:
+        """Move past that many raw bytes. Returns where they start."""
         start, self._position = self._position, self._position + size
         if not start <= self._position <= len(self._frame):
             raise ValueError
-        return self._frame[start : self._position]
+        return start
 
-    def _array(self, dtype: Any, shape: list[Any]) -> Any:
-        data = self._take(_entries(shape) * dtype.itemsize)
-        if dtype.kind == "U" and np.frombuffer(data, f"{dtype.str[0]}u4").max(initial=0) > sys.maxunicode:
+    def _array(self, *layout: Any) -> Any:
+        dtype, shape, size = _layout(*layout)
+        whole = np.ndarray(shape, dtype, self._frame, self._skip(size)).copy()
+        if dtype.kind == "U" and whole.reshape(-1).view(f"{dtype.str[0]}u4").max(initial=0) > sys.maxunicode:
             raise ValueError
-        return np.frombuffer(data, dtype).reshape(shape).copy()
+        return whole
 
 
-def _entries(shape: list[Any]) -> int:
+@lru_cache(maxsize=1024, typed=True)
+def _layout(dtype_text: str, *shape: int) -> tuple[Any, tuple[int, ...], int]:
+    """An array's dtype, shape and size in bytes."""
+    if not (dtype := _dtype(dtype_text)).itemsize:
+        raise ValueError
+    return dtype, shape, _entries(shape) * dtype.itemsize
+
+
+def _entries(shape: Sequence[Any]) -> int:
     if len(shape) > 32 or not all(type(length) is int and length >= 0 for length in shape):
         raise ValueError
     if 0 in shape and _walked_entries(shape) > MAX_ENTRIES:

@@ -20,6 +20,7 @@ from neuronkit.runtime.loading import Loader, OutOfSteps, failure
 
 _TOO_LARGE = Opaque("something that is too large or too deep")
 _FAULTS = ("overflow enc", "invalid value enc")
+_AS_THEY_ARE = contextlib.nullcontext()
 _OPERATIONS = {**vars(builtins), **vars(operator), "call": lambda function, /, *args, **kw: function(*args, **kw)}
 
 
@@ -56,7 +57,7 @@ class Interpreter(Loader):
     def run(self, request: bytes, step_limit: int = 0) -> bytes:
         """The encoded outcome of an encoded call. With a `step_limit`, no more lines than that may run."""
         action, name, args, kwargs, variables = message = decode(request, find=self._find)
-        with self._variables_set(variables), _counting(step_limit) as counter:
+        with self._variables_set(variables) if variables else _AS_THEY_ARE, _StepCounter(step_limit) as counter:
             outcome = self._perform(action, name, args, kwargs)
         try:
             if encode(message, hold=self._hold) != request:
@@ -142,7 +143,7 @@ class Interpreter(Loader):
             names.update(unpatched)
         self._patch = steps
         self._unpatched = [(names, dict(names)) for names in (self.failures, *self.namespaces.values()) if steps]
-        with _counting(step_limit):
+        with _StepCounter(step_limit):
             for step in (Step(*fields) for fields in steps):
                 if step.module in self.namespaces:
                     self.run_step(step, self.namespaces[step.module])
@@ -187,12 +188,22 @@ def _observe(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str
 
 
 class _StepCounter:
-    """A trace function that counts the lines of student code that run. Unlike time, that is the same anywhere."""
+    """Counts the lines of student code that run, unless the limit is 0. Unlike time, that is the same anywhere."""
 
     def __init__(self, limit: int) -> None:
         self._limit, self.steps = limit, 0
 
-    def enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+    def __enter__(self) -> "_StepCounter":
+        if self._limit:
+            self._earlier = sys.gettrace()
+            sys.settrace(self._enter_frame)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._limit:
+            sys.settrace(self._earlier)
+
+    def _enter_frame(self, frame: FrameType, event: str, argument: Any) -> Any:
         return self._step if frame.f_code.co_filename.startswith(FILE_PREFIX) else None
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -200,15 +211,3 @@ class _StepCounter:
         if self.steps > self._limit:
             raise OutOfSteps
         return self._step
-
-
-@contextlib.contextmanager
-def _counting(limit: int) -> Iterator[_StepCounter]:
-    counter, earlier = _StepCounter(limit), sys.gettrace()
-    if limit:
-        sys.settrace(counter.enter)
-    try:
-        yield counter
-    finally:
-        if limit:
-            sys.settrace(earlier)

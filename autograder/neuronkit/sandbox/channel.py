@@ -1,13 +1,24 @@
 """Whole messages over a socket."""
 
+import marshal
 import socket
 from collections.abc import Callable
+from typing import Any
 
-from neuronkit.runtime.codec import HEADER, MalformedError, is_too_large
+from neuronkit.runtime.codec import HEADER, MalformedError, framed, is_too_large
 
 
 class ClosedError(MalformedError):
     """The other side has gone."""
+
+
+def order(*parts: Any) -> bytes:
+    """A message from the trusted side to a child, of built-in values only. What comes back is never marshalled."""
+    return framed(marshal.dumps(parts))
+
+
+def read_order(frame: bytes) -> Any:
+    return marshal.loads(frame[HEADER.size :])
 
 
 class Channel:

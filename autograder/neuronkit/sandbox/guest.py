@@ -13,7 +13,7 @@ from neuronkit.runtime.calls import Call, Outcome, raised_again, replace_within,
 from neuronkit.runtime.codec import Opaque, TooLargeError, decode, encode
 from neuronkit.runtime.interpreter import Interpreter
 from neuronkit.runtime.loading import seed_randomness
-from neuronkit.sandbox.channel import Channel
+from neuronkit.sandbox.channel import Channel, read_order
 
 _LONGEST_ANSWER = 2**17
 
@@ -21,7 +21,7 @@ _LONGEST_ANSWER = 2**17
 def serve(channel: Channel) -> None:
     guest: Guest | None = None
     while True:
-        kind, content = decode(channel.receive(limited=False))
+        kind, content = read_order(channel.receive(limited=False))
         if guest and kind == "trials":
             guest.carry_out(content)
             continue
@@ -116,7 +116,7 @@ class Guest(Interpreter):
         with self._lock:
             self._channel.send(frame)
             while True:
-                kind, content = decode(self._channel.receive(limited=False))
+                kind, content = read_order(self._channel.receive(limited=False))
                 if kind == "reply":
                     return bytes(content)
                 self.carry_out(content)  # A test's function may itself call the student's code before it answers.

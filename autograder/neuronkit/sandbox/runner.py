@@ -7,9 +7,10 @@ from typing import Any, Protocol
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.errors import KitError
 from neuronkit.runtime.calls import Call, Outcome, Trial, read_message
-from neuronkit.runtime.codec import MalformedError, encode
+from neuronkit.runtime.codec import MalformedError
 from neuronkit.runtime.failure_kind import FailureKind
 from neuronkit.runtime.interpreter import read_answer, serving
+from neuronkit.sandbox.channel import order
 from neuronkit.sandbox.child import Child, LimitError
 from neuronkit.sandbox.sandbox import Sandbox
 from neuronkit.source.program import Program
@@ -96,7 +97,7 @@ class Runner:
             self._load(program, replaced, [])
         child = self._child
         results: list[tuple[Outcome, float]] = []
-        request = encode(("trials", [(call.request, patch, step_limit) for call, patch, step_limit in trials]))
+        request = order("trials", [(call.request, [*map(tuple, patch)], limit) for call, patch, limit in trials])
         for call, _, _ in trials:
             self._callbacks |= call.callbacks
             self.called.update([call.name] if call.action != "read" else [])
@@ -124,9 +125,10 @@ class Runner:
         self._steps_begun, self.called = [], set()
         self._on_load()
         stand_ins = {name: self._stand_ins.describe(name) for name in sorted(replaced)}
-        setup = program.steps, self._assignment.functions, self._assignment.allowed_imports, stand_ins, questions
+        assignment, steps = self._assignment, [*map(tuple, program.steps)]
+        setup = steps, assignment.functions, assignment.allowed_imports, stand_ins, questions
         try:
-            reply = self._exchange(child, encode(("load", setup)), 2 * len(program.steps), program.time_share)
+            reply = self._exchange(child, order("load", setup), 2 * len(program.steps), program.time_share)
             answers = dict(zip(questions, _as_answers(reply, len(questions)), strict=True))
         except (LimitError, MalformedError) as error:
             program.drop(self._steps_begun[-1] if self._steps_begun else None, self._bury(child, error))
@@ -142,9 +144,9 @@ class Runner:
             frame = child.channel.receive()
             match read_message(frame):
                 case ("call", str(name), tuple(args), dict(kwargs)) if name in self._replaced:
-                    child.channel.send(encode(("reply", self._stand_ins.reply(frame, name, args, kwargs))))
+                    child.channel.send(order("reply", self._stand_ins.reply(frame, name, args, kwargs)))
                 case ("call", int(handle), tuple(args), dict(kwargs)) if handle in self._callbacks:
-                    child.channel.send(encode(("reply", self._call_back(child, handle, args, kwargs))))
+                    child.channel.send(order("reply", self._call_back(child, handle, args, kwargs)))
                 case ("step", int(number)) if len(self._steps_begun) < steps:
                     self._steps_begun.append(number)
                     child.start_clock(share)
