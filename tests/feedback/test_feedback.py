@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from judging import judge_samples, single_neuron
 from release.as_student import solved_notebook
-from samples import ROOT, Sample, cells, notebook, with_body
+from samples import ROOT, Sample, cells, notebook, script, with_body
 
 from neuronkit.authoring.generate.notebook import notebook_bytes
 from neuronkit.authoring.release.leaks import find_leaks
@@ -16,9 +16,10 @@ from neuronkit.feedback.text import exercise_text, render_text
 from neuronkit.gradebook.holds import CHANGED_WORK, MARKED_LATE, held
 from neuronkit.gradebook.lateness import Lateness
 from neuronkit.gradebook.scoring import LATE_PENALTY, StaffDecisions, score
+from neuronkit.judge.pool import judge_one
 from neuronkit.model.config import FeedbackSettings
 from neuronkit.model.course import Course
-from neuronkit.model.records import Display, Fix, Judgement, LineEdit
+from neuronkit.model.records import Display, Fix, Judgement, LineEdit, Work
 
 ASSIGNMENT = single_neuron()
 SETTINGS = Course(ROOT).settings(ASSIGNMENT)
@@ -102,6 +103,16 @@ def test_nothing_hidden_is_in_the_feedback(feedback):
     theirs = "\n".join([*WORK["summed"], "That counts the weights. Is anything else trained?"])
     assert [leak for leak in leaks if leak.partition(": ")[2] not in theirs or ": " not in leak] == []
     assert "769" not in words(page) and "test_gradients.py" not in page
+
+
+def test_plots_are_the_students_own_unless_their_trainer_is_right():
+    def captions(**replaced):
+        work = Work("hw.py", script(cells(**replaced)))
+        return [figure.caption for figure in judge_one(ASSIGNMENT, work).display.figures]
+
+    right, idle = captions(), captions(train_neuron=with_body("train_neuron", "return X[0] * 0, 0.0, [0.5] * steps"))
+    assert "Yours goes from 0.693" in right[0] and "Yours goes from 0.5 to 0.5" in idle[0]
+    assert captions(relu_gradients=with_body("relu_gradients", "return 0.0, x, 0.0")) == right
 
 
 def test_nothing_that_code_made_after_seeing_a_scoring_input_is_shown(feedback, results):

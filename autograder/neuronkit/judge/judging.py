@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from neuronkit.judge.carrying import Verdict, judge_exercise
 from neuronkit.judge.explaining import explain
+from neuronkit.judge.figures import FigureMaker
 from neuronkit.judge.fixing import FixFinder
 from neuronkit.judge.questions import typed_id
 from neuronkit.judge.student import Student
@@ -12,8 +13,7 @@ from neuronkit.judge.submission_runner import SubmissionRunner, WorkingVersions
 from neuronkit.judge.suites import Suites
 from neuronkit.judge.written_answers import written_answer
 from neuronkit.model.errors import AuthorError
-from neuronkit.model.records import Display, Figure, Fix, Judgement, Result, Work
-from neuronkit.runtime.calls import Subject
+from neuronkit.model.records import Display, Fix, Judgement, Result, Work
 from neuronkit.runtime.codec import Opaque
 from neuronkit.sandbox.runner import NeverLoadsError, Runner
 from neuronkit.sandbox.sandbox import Sandbox
@@ -21,7 +21,6 @@ from neuronkit.source.document import UnreadableError
 from neuronkit.source.submission import Source
 
 _MOST_NOTICES = 5
-_STEPS_FOR_A_FIGURE = 200_000
 _NO_STEP_LIMIT = 10**15
 _NEVER_LOADS = (
     "Too many statements outside any function never finish, or make Python stop, for the work to be loaded. "
@@ -40,7 +39,7 @@ class Judge:
         self._working = stack.enter_context(contextlib.closing(working))
         # Past this much of the judge's own CPU time, a test or the reader must be stuck.
         self.own_seconds = 60 + 24 * self._assignment.limits.cpu_seconds
-        self._draw = getattr(self._reference.module("figures"), "figures", lambda student: ())
+        self._figures = FigureMaker(self._reference)
         self.use_seed(self._assignment.seed)
         # Loaded now, so that an author's slip stops the run before any student is judged.
         _ = self._reference.examples, self._reference.mistakes
@@ -106,15 +105,14 @@ class Judge:
         by_hand = [question for question in self._assignment.questions if question.kind == "written"]
         answers = {question.name: written_answer(question, submission, self.running) for question in by_hand}
         student_id = typed_id(Student(self._reference, submission.patched()))
-        # Drawn before the child has seen a scoring input, so that right work needs no second child.
-        early = self._drawn(submission.patched(step_limit=lambda call: _STEPS_FOR_A_FIGURE, edits=()))
+        early = self._figures.before_scoring(submission)
         verdicts: dict[str, Verdict] = {}
         for exercise in self._assignment.exercises:
             verdicts |= self._score(submission, exercise, verdicts, stack)
         for each in {submission, *(verdict.submission for verdict in verdicts.values())}:
             each.clear()
         explained = {name: explain(self._suites, name, verdict) for name, verdict in verdicts.items()}
-        figures, source = self._figures(submission, verdicts, early), submission.source
+        figures, source = self._figures.after_scoring(submission, verdicts, early), submission.source
         finder = FixFinder(self._suites, verdicts)
         exercises = {name: finder.with_fix(name, *explained[name]) for name in verdicts}
         titles = {question.name: question.title for question in by_hand}
@@ -146,26 +144,6 @@ class Judge:
         gain = (second.run.earned - first.run.earned, first.stopped - second.stopped)
         # Where it fails in the same way, the feedback and the search can do without the further statements.
         return others if gain > (0, 0) or (gain == (0, 0) and _seen(first) != _seen(second)) else verdicts
-
-    def _figures(
-        self, submission: SubmissionRunner, verdicts: Mapping[str, Verdict], early: tuple[Figure, ...] | None
-    ) -> tuple[Figure, ...]:
-        """From the student's own code if it runs, since seeing what a mistake does is the point."""
-        # One that was scored with more statements may be wrong without them.
-        runners = [submission, *(verdict.submission for verdict in verdicts.values())]
-        fullest = max(runners, key=lambda each: len(each.source.program.kept))
-        if early is not None and fullest is submission:
-            return early
-        by_name = {name: verdict for each, verdict in verdicts.items() for name in self._assignment.names_of(each)}
-        stoppers = frozenset(name for name, verdict in by_name.items() if verdict.stopped)
-        failed = frozenset(name for name, verdict in by_name.items() if not verdict.run.passed)
-        drawn = (self._drawn(fullest.patched(replaced)) for replaced in dict.fromkeys([stoppers, failed]))
-        return next((figures for figures in drawn if figures is not None), ())
-
-    def _drawn(self, subject: Subject) -> tuple[Figure, ...] | None:
-        with self._reference.blaming_the_author(), contextlib.suppress(AssertionError):
-            return tuple(self._draw(Student(self._reference, subject)))
-        return None
 
     def _notices(self, source: Source) -> tuple[str, ...]:
         """Syntax errors that no exercise reports."""

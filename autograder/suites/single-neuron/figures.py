@@ -9,6 +9,8 @@ from inputs import dataset
 from neuronkit.suite import Figure, expect, require, series
 
 RATE, STEPS = 0.5, 20
+# Every trainer that passes its tests gives the same plots, so the model solution's serve for all of them.
+SAME_FOR_RIGHT_WORK = True
 
 
 @cache
