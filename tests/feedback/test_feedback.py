@@ -110,9 +110,9 @@ def test_plots_are_the_students_own_unless_their_trainer_is_right():
         work = Work("hw.py", script(cells(**replaced)))
         return [figure.caption for figure in judge_one(ASSIGNMENT, work).display.figures]
 
-    right, idle = captions(), captions(train_neuron=with_body("train_neuron", "return X[0] * 0, 0.0, [0.5] * steps"))
+    right, idle = captions(), captions(**with_body("train_neuron", "return X[0] * 0, 0.0, [0.5] * steps"))
     assert "Yours goes from 0.693" in right[0] and "Yours goes from 0.5 to 0.5" in idle[0]
-    assert captions(relu_gradients=with_body("relu_gradients", "return 0.0, x, 0.0")) == right
+    assert captions(**with_body("relu_gradients", "return 0.0, x, 0.0")) == right
 
 
 def test_nothing_that_code_made_after_seeing_a_scoring_input_is_shown(feedback, results):
