@@ -58,6 +58,22 @@ def test_slips_with_plain_lists_are_among_the_edits(wrong, right):
     assert text.replace(wrong, right) in [each.slips[0].text for each in code.neighbours(code.start, Clues())]
 
 
+@pytest.mark.parametrize(
+    ("body", "wrong", "right"),
+    [
+        ("a, b = z, 1\n    a += b", "a += b", "a += b\n    return a, b"),
+        ("a = z * z\n    - rate\n    return a", "z\n    - rate", "z - rate"),
+        ("return step(z)", "step(z)", "step(z, rate)"),
+        ("a = z if rate else 0\n    return a", "z if", "2 * z if"),
+    ],
+)
+def test_a_part_that_was_left_off_is_among_the_edits(body, wrong, right):
+    text = f"def sigmoid(z, rate=1):\n    {body}"
+    work = Work("work.py", f"def step(z, rate=2):\n    return z * rate\n{text}".encode())
+    code = EditableCode(Source(ASSIGNMENT, work), ["sigmoid"], "")
+    assert text.replace(wrong, right) in [each.slips[0].text for each in code.neighbours(code.start, Clues())]
+
+
 def test_no_edit_leaves_one_of_numpys_endless_index_helpers_bare():
     work = b"import numpy as np\ndef sigmoid(z):\n    return z - np.r_[z, 1]"
     code = EditableCode(Source(ASSIGNMENT, Work("work.py", work)), ["sigmoid"], "")

@@ -99,6 +99,10 @@ def _discarded(code: CodeText, node: ast.Expr, value: ast.expr) -> Iterator[Edit
     names = (each.id for each in ast.walk(value) if isinstance(each, ast.Name) and each.id in code.variables(node))
     for name in dict.fromkeys(names) if called_name(value) not in _IN_PLACE_METHODS else ():
         yield code.edit(1.5, "statement", "a result kept", node, f"{name} = {code.of(value)}")
+    block = _block_of(code, node)
+    if code.of(node)[0] in "+-" and (index := block.index(node)) and isinstance(block[index - 1], ast.Assign):
+        splice = code.span(block[index - 1])[1], code.span(node)[0], " "
+        yield Edit(0.5, "statement", "a line joined to the one before", (splice,))
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
         yield Edit(0.5, "operator", "`=` for `==`", ((*between(code, "==", value.left, value.comparators[0]), "="),))
 
@@ -164,6 +168,9 @@ def _additions(code: CodeText, node: ast.FunctionDef, movable: list[str]) -> Ite
     if not isinstance(body[-1], ast.Return):
         made = [name for name in code.variables(body[0]) if name not in parameters][::-1]
         plain = ["0", "False", "True", *(f"len({name})" for name in parameters[:4]), *parameters[:4]]
+        # Names that are set together are often what is to be returned together.
+        targets = (each.targets[0] for each in body if isinstance(each, ast.Assign))
+        made += dict.fromkeys(code.of(each) for each in targets if isinstance(each, ast.Tuple))
         for number, result in enumerate([*made, *plain]):
             kind = "return" if result in made else "case"
             yield Edit(2.5 + 0.05 * number, kind, "a last `return` added", ((end, end, f"\n{margin}return {result}"),))

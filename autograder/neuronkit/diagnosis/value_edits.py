@@ -254,6 +254,9 @@ def _arguments(code: CodeText, node: ast.Call) -> Iterator[Edit]:
     for index, each in enumerate(given if len(given) > 1 else ()):
         cost = 2 if isinstance(each, ast.keyword) or name == "range" else 4
         yield called(cost, "extra", f"`{texts[index]}` taken out of `{name}`", *texts[:index], *texts[index + 1 :])
+    for other in code.parameters(node) if name in code.functions else ():
+        if not code.reads[other]:
+            yield called(2, "name", f"`{other}` passed on", *texts, f"{other}={other}" if node.keywords else other)
     if name in ("sum", "mean", "max", "min", "argmax", "argmin", "std", "var") and isinstance(node.func, ast.Attribute):
         for option in ("axis=0", "axis=1", "keepdims=True"):
             if not any(text.startswith(option[:5]) for text in texts):
@@ -364,6 +367,7 @@ def _missing_terms(code: CodeText, node: ast.AST) -> Iterator[Edit]:
         cost = 2.5 if _is_position(code, node) else 4 if code.numpy else 2.5
         for sign in "+-":
             yield code.edit(cost, "off by one", f"`{sign} 1` added", node, f"{text} {sign} 1", loose=True)
+    is_whole |= isinstance(parent, ast.IfExp) and node is not parent.test
     is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub) and node is parent.right
     is_divisor = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div) and node is parent.right
     forms: list[tuple[float, str]] = []
