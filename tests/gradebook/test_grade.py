@@ -62,7 +62,7 @@ def test_new_points_rescore_without_running_code(school):
 def test_changed_suites_are_told_then_regraded_from_the_stored_bytes(school):
     shutil.rmtree(school.root / "in")
     school.configure("seed: 1234", "seed: 99")
-    assert "before the suites or the config changed" in school.run("export", "--to", "csv", "--out", "x.csv")
+    assert "with other tests, settings or software" in school.run("export", "--to", "csv", "--out", "x.csv")
     school.run("comment", "ada", "Good.")
     assert school.students()["ada"]["stale"]
     assert "Ran the tests on 3" in school.run("grade")

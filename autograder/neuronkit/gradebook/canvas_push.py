@@ -100,7 +100,7 @@ class CanvasPush:
     def _why_not(self, update: GradeUpdate, now: CanvasSubmission) -> str:
         user = str(update.user)
         if update.row.grade.stale:
-            return "Their work was graded before the suites or the config changed. Run `neuronkit grade` first."
+            return "Their work was graded with other tests, settings or software. Run `neuronkit grade` first."
         if (now.attempt or 0) != self._state.attempts.get(user, 0):
             return "They have handed in new work. Run `neuronkit pull canvas` first."
         if now.excused:

@@ -171,7 +171,7 @@ class Gradebook:
         rows = snapshot.rows
         edited = {edit.subject for edit in snapshot.edit_state.of_kind("override", "comment", "extension")}
         findings: dict[str, Collection[str]] = {
-            "Run `neuronkit grade`, since these were graded before the suites or the config changed": [
+            "Run `neuronkit grade`, since these were graded with other tests, settings or software": [
                 id_ for id_, row in rows.items() if row.grade.stale
             ],
             "Check the staff edits for these students, whose work or maximum has changed since": [

@@ -1,6 +1,5 @@
 """The second step of `grade`: judging, from the store, whatever has no current result."""
 
-import os
 import time
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator, Sequence
@@ -31,7 +30,7 @@ def judge(
             waiting[row.student].append(attempt.work_key)
     if not attempts:
         return
-    from neuronkit.judge.pool import judge_all
+    from neuronkit.judge.pool import cores, judge_all
 
     if book.results.withdraw(attempts, book.rules):
         book.publish(pages=False)  # so that even a killed run leaves no old score looking fresh
@@ -43,7 +42,7 @@ def judge(
         book.publisher.warm_up()
 
     saver = _ResultSaver(book, attempts, waiting)
-    jobs = min(jobs or _cores(), len(attempts))
+    jobs = min(jobs or cores(), len(attempts))
     try:
         with closing(judge_all(book.assignment, works(), jobs=jobs, unconfined=unconfined)) as results:
             for key, result in results:
@@ -86,7 +85,3 @@ class _ResultSaver:
         book.publisher.publish_pages(finished, {key: result.display for key, result in results.items()})
         self._saved_at = time.monotonic()
         return finished
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

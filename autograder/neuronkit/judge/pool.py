@@ -92,6 +92,11 @@ def _receive(connection: Connection) -> Any:
     return message
 
 
+def cores() -> int:
+    """How many processors this process may use, which in a container can be far fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def judge_one(assignment: Assignment, work: Work, unconfined: bool = False) -> Result:
     with contextlib.closing(Worker(assignment, unconfined=unconfined)) as worker:
         return worker.judge(work)

@@ -258,7 +258,7 @@ class WorkFinder:
 
 def defines_ours(content: bytes, assignment: Assignment) -> bool:
     """A glance, far quicker than a survey: true of a stub too."""
-    return any(f"def {function}".encode() in content for function in assignment.functions)
+    return any(f"{word} {name}".encode() in content for name in assignment.functions for word in ("def", "class"))
 
 
 def _module(file: SubmittedFile) -> str:

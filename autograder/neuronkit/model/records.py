@@ -255,7 +255,7 @@ class StudentGrade:
     pending: tuple[str, ...] = ()  # written answers that carry points and are not marked yet
     comments: tuple[str, ...] = ()
     lms: dict[str, str] = field(default_factory=dict)
-    stale: bool = False  # judged before the suites or the config changed; the next `grade` judges it again
+    stale: bool = False  # judged before something that it depends on changed; the next `grade` judges it again
     flagged: tuple[str, ...] = ()  # items whose override or comment was made on other work, or another maximum
     holds: tuple[Hold, ...] = ()
     unread: tuple[str, ...] = ()  # written answers that carry no points, and that staff have not marked yet

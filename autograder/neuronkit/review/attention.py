@@ -40,7 +40,7 @@ TaskKind = (
 # In the order of the page. A hold brings its own explanation.
 HEADINGS: dict[TaskKind, tuple[str, str]] = {
     "error": ("Grader errors", "The fault is the grader's, so these have no score."),
-    "stale": ("Graded with older tests", "The suites or the config have changed since."),
+    "stale": ("Graded with older tests", "The tests, the config or the installed software have changed since."),
     "ambiguous": ("Ambiguous files", "Whose work it is, or which file counts, is not certain."),
     "unmatched": ("Not on the roster", "An LMS import leaves these out."),
     "unreadable": ("Unreadable files", "They have no score until a readable file is graded, or you mark them by hand."),

@@ -15,6 +15,7 @@ from neuronkit.runtime.answers import UNQUOTED, UnreadableAnswer, is_blank, read
 from neuronkit.runtime.calls import Call, Outcome
 from neuronkit.runtime.compare import describe_failure
 from neuronkit.runtime.examples import SEVERAL
+from neuronkit.runtime.failure_kind import STOPPERS
 from neuronkit.runtime.imports import package_of
 from neuronkit.selfcheck.findings import Finding
 from neuronkit.selfcheck.public_spec import PublicSpec
@@ -23,7 +24,6 @@ from neuronkit.selfcheck.visible_tests import visible_tests_finding
 from neuronkit.source.submission import Source
 from neuronkit.source.survey import is_attempt
 
-STOPPERS = ("timeout", "memory")
 _NOT_SEARCHED = (*STOPPERS, "import", "forbidden")
 _MODEL_STEPS = 500  # taken for the lines that a solution runs in one call, since the self-check has none to measure
 _UNANSWERED = "Not answered yet."

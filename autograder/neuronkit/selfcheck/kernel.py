@@ -1,6 +1,5 @@
 """The self-check inside a notebook, where the work is in memory and there may be no file."""
 
-import ast
 import contextlib
 import json
 import os
@@ -16,7 +15,7 @@ from neuronkit.selfcheck.findings import Finding, State, figures_finding, report
 from neuronkit.selfcheck.public_spec import PublicSpec
 from neuronkit.selfcheck.running import hushed, in_memory, loaded, work_in
 from neuronkit.source.document import UnreadableError
-from neuronkit.source.statements import IMPORTS
+from neuronkit.source.statements import imported_modules
 from neuronkit.source.submission import Source
 
 _STATES = "_self_check_states"  # the name, in the notebook's namespace, of each exercise's latest state
@@ -84,8 +83,7 @@ class _Session:
         return Examiner(self._spec, loaded(self._spec.assignment, self._source), self._source)
 
     def _imports_more(self, source: Source) -> bool:
-        nodes = (node for kept in source.program.kept if "import" in kept.text for node in ast.walk(kept.node))
-        modules = (getattr(node, "module", None) or node.names[0].name for node in nodes if isinstance(node, IMPORTS))
+        modules = imported_modules(source.program.kept)
         return not all(is_allowed(module, self._spec.assignment.allowed_imports) for module in modules)
 
 

@@ -5,7 +5,7 @@ import bisect
 import re
 import symtable
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 MAX_STATEMENTS = 3_000
@@ -65,6 +65,13 @@ def split(section: str, source: str, repair: Repair) -> list[Statement | Broken]
             if statements > MAX_STATEMENTS:
                 raise TooLongError(TOO_MANY_STATEMENTS)
     return found
+
+
+def imported_modules(statements: Iterable[Statement]) -> Iterator[str]:
+    """Every module that the statements import, inside their functions too."""
+    for node in (node for each in statements if "import" in each.text for node in ast.walk(each.node)):
+        if isinstance(node, IMPORTS):
+            yield from (getattr(node, "module", None) or alias.name for alias in node.names)
 
 
 def _parse(text: str, first_line: int) -> list[ast.stmt] | SyntaxError:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.records import Work
 from neuronkit.source.document import UnreadableError
-from neuronkit.source.statements import FUNCTIONS, IMPORTS, Statement
+from neuronkit.source.statements import FUNCTIONS, IMPORTS, Statement, imported_modules
 from neuronkit.source.submission import OtherAssignmentError, Source
 
 
@@ -28,8 +28,7 @@ def survey(assignment: Assignment, work: Work) -> Survey:
     program = source.program
     attempted = {name for name in assignment.graded_names if any(map(is_attempt, source.definitions(name)))}
     attempted |= {broken.name for broken in program.broken} & set(assignment.graded_names)
-    nodes = (node for found in program.statements if "import" in found.text for node in ast.walk(found.node))
-    imports = {_module(node) for node in nodes if isinstance(node, IMPORTS)}
+    imports = {module.partition(".")[0] for module in imported_modules(program.statements)}
     essence = [ast.dump(statement.node) for statement in program.kept]
     essence += [broken.text.strip() for broken in program.broken if broken.name in attempted]
     return Survey("", frozenset(attempted), frozenset(imports), hashlib.sha256(repr(essence).encode()).hexdigest())
@@ -52,7 +51,3 @@ def _is_written(node: ast.stmt) -> bool:
         case ast.Raise() | ast.Pass() | ast.Expr(value=ast.Constant()):
             return False
     return True
-
-
-def _module(node: ast.Import | ast.ImportFrom) -> str:
-    return (getattr(node, "module", None) or node.names[0].name).partition(".")[0]

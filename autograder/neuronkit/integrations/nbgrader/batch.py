@@ -1,7 +1,6 @@
 """One assignment's submissions in an nbgrader course, from submitted/ to the database and autograded/."""
 
 import fnmatch
-import os
 import traceback
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,13 +18,13 @@ from neuronkit.integrations.nbgrader import suites_of
 from neuronkit.integrations.nbgrader.course import RECEIPTS, folder_of, write_step
 from neuronkit.integrations.nbgrader.notebook import autograded_notebook
 from neuronkit.integrations.nbgrader.recorder import Recorder
-from neuronkit.judge.pool import judge_all
+from neuronkit.judge.pool import cores, judge_all
 from neuronkit.lms.work_finder import Surveyor
 from neuronkit.model.course import Course
 from neuronkit.model.files import decode
 from neuronkit.model.records import Judgement, StudentGrade, Work
 
-_JOBS = min(os.cpu_count() or 1, 4)  # more would only wait for nbgrader's database
+_JOBS = min(cores(), 4)  # more would only wait for nbgrader's database
 
 
 class Batch:
