@@ -75,6 +75,9 @@ def _warm_up(packages: list[str]) -> None:
     for name in (*_COMMON_MODULES, *_NEED_SYSTEM_LIBRARIES, *packages, *plotting):
         with contextlib.suppress(ImportError):  # `from package import name` need not name a module.
             importlib.import_module(name)
+    if "sklearn" in sys.modules:
+        # At its first need it looks its thread pools up in /proc, which a child cannot read.
+        importlib.import_module("sklearn.cluster").KMeans(1, n_init=1, random_state=0).fit(np.eye(2))
     square = np.ones((200, 200))
     serving("work", lambda square: np.clip(square, 0, 1).mean()).call(Call("work", [square]))
     # BLAS maps a large buffer on first use, which must not count against a student's address space.
