@@ -140,7 +140,7 @@ NOT_CARRIED = {
     "assert np.pi > 3": "uses none of",
     "### AUTOTEST f(1)": "autotest",
     "import time\nstart = time.perf_counter()\nf(1)\nassert time.perf_counter() - start < 9": "reads the clock",
-    "assert 'g' not in dir() and f(1) == 2": "with `dir()`",
+    "assert 'g' not in dir() and f(1) == 2": "looks through the student's globals",
     "assert open('secret.csv').read()": "uses none of",
 }
 
@@ -158,6 +158,27 @@ def test_each_test_that_cannot_be_carried_is_named_and_goes_to_a_ta(tmp_path):
     for words, each in zip(NOT_CARRIED.values(), conversion.left_out, strict=True):
         assert words in each.reason
     assert sum(conversion.points.values()) == 2 and list(conversion.written_points.values()) == [2] * len(tests)
+
+
+def test_a_visible_test_that_fails_in_pytests_way_is_shown_like_any_other(tmp_path):
+    code = "import pytest\nif 'f' not in dir():\n    raise NameError\nwith pytest.raises(TypeError):\n    f('')"
+    imported = Imported(tmp_path, "source", [*FIRST[:2], check("refuses", 1, code)])
+    result = imported.judge({"lax": notebook_of(answer("a", "def f(x):\n    return x"))})["lax"].exercises["f"]
+    assert not result.passed and "DID NOT RAISE" in result.example.actual
+
+
+def test_models_that_use_thread_pools_can_be_fitted_in_confinement(tmp_path):
+    fitting = (
+        "from sklearn.cluster import KMeans\nfrom sklearn.neighbors import KNeighborsClassifier\n"
+        "from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier\n"
+        "from sklearn.linear_model import LogisticRegression\nfrom sklearn.model_selection import cross_val_score\n"
+        "X = np.vstack([np.eye(20), 9 + np.eye(20)])\n"
+        "kinds = KNeighborsClassifier, HistGradientBoostingClassifier, RandomForestClassifier, LogisticRegression\n"
+        "### BEGIN SOLUTION\ny = KMeans(2).fit_predict(X)\n"
+        "scores = [cross_val_score(kind(), X, y, cv=2).mean() for kind in kinds]\n### END SOLUTION"
+    )
+    cells = [FIRST[0], answer("a", fitting), check("fitted", 1, "assert len(scores) == 4 and min(scores) >= 0.5")]
+    assert "1 of 1 test cells came over" in Imported(tmp_path, "source", cells).output
 
 
 def test_a_task_always_goes_to_a_ta_with_what_the_student_added(tmp_path):

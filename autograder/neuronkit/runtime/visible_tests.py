@@ -4,6 +4,7 @@ import ast
 import contextlib
 import io
 import re
+import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Iterator
@@ -56,7 +57,7 @@ class VisibleTest:
         try:
             exec(compile(tree, _FILE, "exec"), names)
             names[function.name](student)
-        except Exception as error:
+        except _failures() as error:
             frames = [(f, line) for f, line in traceback.walk_tb(error.__traceback__) if f.f_code.co_filename == _FILE]
             frame, line = frames[0]
             statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
@@ -67,6 +68,12 @@ class VisibleTest:
                 return FailedStatement(error, shown, error.expected, error.actual)
             return FailedStatement(error, text, *_expected_and_actual(error, node, frame))
         return None
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    """What `pytest.raises` fails with is no Exception. A student has pytest only if a test has imported it."""
+    pytest = sys.modules.get("pytest")
+    return (Exception, pytest.fail.Exception) if pytest else (Exception,)
 
 
 def _expected_and_actual(error: Exception, node: ast.stmt, frame: FrameType) -> tuple[str, str]:

@@ -17,7 +17,7 @@ _NOSE_NAMES = {"eq_": "assert_equal", "ok_": "assert_true"}
 _READS_SOURCE = {"getsource", "getsourcelines", "__code__", "get_ipython", "In", "_ih", "Bytecode", "get_instructions"}
 _PATCHES = {"patch", "setattr", "delattr", "globals"}
 _CLOCKS = re.compile(r"time\.time(_ns)?|(\w+\.)*(perf_counter|process_time|monotonic|timeit|default_timer)(_ns)?")
-_ASKS_IF_DEFINED = re.compile(r"""(["'](\w+)["'] +in +)(?:vars|locals|globals|dir)\(\)""")
+_ASKS_IF_DEFINED = re.compile(r"""(["'](\w+)["'] +(?:not +)?in +)(?:vars|locals|globals|dir)\(\)""")
 _PURE_BUILT_INS = set(vars(builtins)) - {"open", "input", "eval", "exec", "__import__"}
 _SIMPLE = (ast.Assign, ast.AnnAssign, ast.ClassDef, *FUNCTIONS, *IMPORTS)  # they surely bind their names
 
@@ -179,8 +179,9 @@ def _refuse_what_needs_one_process(statements: Sequence[Statement], above: Seque
     variables = {name for each in handout for name in each.binds}
     modules = {name for each in (*handout, *statements) if _is_import(each.node) for name in each.binds}
     for statement in statements:
-        if listing := re.search(r"\b(?:vars|locals|dir)\(\)", _ASKS_IF_DEFINED.sub("", ast.unparse(statement.node))):
-            raise NotCarried(f"reaches into the student's globals, with `{listing[0]}`")
+        text = _ASKS_IF_DEFINED.sub(lambda asks: asks[0] * (asks[2] not in variables), ast.unparse(statement.node))
+        if re.search(r"(?<![\w.])(?:vars|locals|dir)\(\)", text):
+            raise NotCarried("looks through the student's globals")
         for node in ast.walk(statement.node):
             word = getattr(node, "attr", None) or getattr(node, "id", None)
             if word in _READS_SOURCE:

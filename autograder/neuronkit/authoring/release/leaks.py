@@ -35,7 +35,8 @@ def find_leaks(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
     handout += "".join(test.code for tests in key.visible_tests.values() for test in tests)
     public = _squeezed("\n".join([handout, *engine_modules().values()]))
     secrets = [*_solutions(assignment), *_suite_code(assignment), *_answers(key), *_explanations(assignment)]
-    needles = {needle: (what, text) for what, text in secrets if (needle := _squeezed(text)) not in public}
+    # In a notebook's JSON, every line seems to end in a comma.
+    needles = {needle: (what, text) for what, text in secrets if (needle := _squeezed(text).rstrip(",")) not in public}
     numbers = [(name, pattern) for name, pattern in _numeric_answers(key) if not re.search(pattern, handout)]
     leaks = []
     for place, text in (found for name, content in files.items() for found in _texts(name, content)):

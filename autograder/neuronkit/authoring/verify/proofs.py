@@ -33,6 +33,7 @@ from neuronkit.sandbox.sandbox import Sandbox
 from neuronkit.source.submission import Source
 
 _SEARCHED_MUTANTS = 40
+_IMPORTED_MUTANTS = 40  # They give only notes, and a large class has hundreds.
 EQUIVALENTS = "equivalent_mutants.yml"
 _RUN_EACH_STATEMENT = """
 import ast, json, pathlib, traceback
@@ -195,7 +196,10 @@ class Proofs:
         nodes = (statement.node for statement in self._reference.source.program.kept)
         definitions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef))
         graded = (node for node in definitions if node.name in self._assignment.functions)
-        mutants = (mutant for node in graded for mutant in mutants_of(node))
+        mutants = [mutant for node in graded if self._passes_unchanged(node.name) for mutant in mutants_of(node)]
+        imported = [each for each in mutants if self._is_imported(each.function) and each.name not in self.equivalents]
+        skipped = set(imported) - set(imported[:: len(imported) // _IMPORTED_MUTANTS + 1])
+        mutants = [mutant for mutant in mutants if mutant not in skipped]
         return [(mutant, self._source(Work("mutant.py", self._over_solution(mutant.code)))) for mutant in mutants]
 
     @cached_property
@@ -215,6 +219,13 @@ class Proofs:
     def _is_imported(self, name: str) -> bool:
         return any(name in self._assignment.names_of(exercise) for exercise in self._reference.visible_tests)
 
+    def _passes_unchanged(self, name: str) -> bool:
+        """Mutants go at the end of the work. An imported test whose variables have changed by then fails them all."""
+        if not self._is_imported(name):
+            return True
+        with self._judge.running(self._source(Work("mutant.py", self._over_solution("")))) as submission:
+            return self._first_failure(name, submission.patched).passed
+
     def _first_failure(self, name: str, subject: Callable[[], Subject]) -> Run:
         """The first run to fail of the exercises that mark the name, or else the last."""
         for exercise in (each for each, names in self._assignment.code_exercises.items() if name in names):
@@ -223,7 +234,8 @@ class Proofs:
         return run
 
     def _over_solution(self, code: str) -> bytes:
-        return "\n\n".join([*(statement.text for statement in self._reference.source.program.kept), code]).encode()
+        own = (each.text for each in self._reference.source.program.kept if not each.section.endswith(".py"))
+        return "\n\n".join([*own, code]).encode()
 
     def _full_marks(self, label: str, content: bytes) -> Iterator[str]:
         judgement = self._judge.judge(Work(label, content)).judgement
