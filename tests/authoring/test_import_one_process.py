@@ -66,6 +66,8 @@ def test_globals_main_guards_and_a_modules_objects_score_as_in_nbgrader(from_nbg
     ours = {name: sum(from_nbgrader.scores(judgement).values()) for name, judgement in judged.items()}
     assert ours == {name: sum(scores.values()) for name, scores in theirs.items()}
     assert ours == {"right": 7, "blank": 0, "slips": 1, "fixed": 0}
+    assert judged["slips"].exercises["doubled"].example.actual == "'a'"
+    assert "heaviest" in judged["slips"].exercises["doubled"].example.call
 
 
 def test_work_gets_only_the_globals_that_the_solution_reads(from_nbgrader):

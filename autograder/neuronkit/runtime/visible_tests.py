@@ -51,15 +51,15 @@ class VisibleTest:
     title: str
     code: str  # its imports, and last a function that takes `student`
 
-    def run(self, student: Any) -> FailedStatement | None:
-        tree, names = ast.parse(self.code), {"prints": prints}
+    def run(self, student: Any, **built_ins: Any) -> FailedStatement | None:
+        tree, names = ast.parse(self.code), {"prints": prints, **built_ins}
         function: Any = tree.body[-1]
         try:
             exec(compile(tree, _FILE, "exec"), names)
             names[function.name](student)
         except _failures() as error:
             frames = [(f, line) for f, line in traceback.walk_tb(error.__traceback__) if f.f_code.co_filename == _FILE]
-            frame, line = frames[0]
+            frame, line = frames[-1]
             statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
             node = [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)][-1]
             text = textwrap.dedent("\n".join(self.code.split("\n")[node.lineno - 1 : node.end_lineno]))
