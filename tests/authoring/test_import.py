@@ -175,10 +175,26 @@ def test_models_that_use_thread_pools_can_be_fitted_in_confinement(tmp_path):
         "X = np.vstack([np.eye(20), 9 + np.eye(20)])\n"
         "kinds = KNeighborsClassifier, HistGradientBoostingClassifier, RandomForestClassifier, LogisticRegression\n"
         "### BEGIN SOLUTION\ny = KMeans(2).fit_predict(X)\n"
-        "scores = [cross_val_score(kind(), X, y, cv=2).mean() for kind in kinds]\n### END SOLUTION"
+        "models = [kind() for kind in kinds] + [kind(n_jobs=-1) for kind in kinds[::2]]\n"
+        "scores = [cross_val_score(each, X, y, cv=2, n_jobs=-1).mean() for each in models]\n### END SOLUTION"
     )
-    cells = [FIRST[0], answer("a", fitting), check("fitted", 1, "assert len(scores) == 4 and min(scores) >= 0.5")]
+    cells = [FIRST[0], answer("a", fitting), check("fitted", 1, "assert len(scores) == 6 and min(scores) >= 0.5")]
     assert "1 of 1 test cells came over" in Imported(tmp_path, "source", cells).output
+
+
+def test_a_model_that_one_test_fits_is_the_same_fitted_model_in_the_next(tmp_path):
+    model = (
+        "class Mean:\n    def fit(self, y):\n        ### BEGIN SOLUTION\n        self.mean_ = sum(y) / len(y)\n"
+        "        return self\n        ### END SOLUTION\n    def predict(self):\n        return self.mean_"
+    )
+    tests = [check("fits", 1, "m = Mean()\nassert m.fit([1, 3]) is m"), check("predicts", 2, "assert m.predict() == 2")]
+    imported = Imported(tmp_path, "source", [answer("a", model), *tests])
+    versions = {"right": "return self", "nothing": "pass", "a copy": "return __import__('copy').copy(self)"}
+    works = {
+        name: notebook_of(answer("a", model.replace("return self\n", f"{end}\n"))) for name, end in versions.items()
+    }
+    scores = {name: imported.scores(judgement)["Mean"] for name, judgement in imported.judge(works).items()}
+    assert scores == {"right": 3, "nothing": 2, "a copy": 2}
 
 
 def test_a_task_always_goes_to_a_ta_with_what_the_student_added(tmp_path):

@@ -1,6 +1,7 @@
 """Known mistakes: each is a wrong function, with words for the student."""
 
 import contextlib
+import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,7 +34,7 @@ class Mistake:
         # A function with no parameters is an answer, and a nearly right one would give the right one away.
         if not self._predictions and examples.parameters:
             programs = (serving(self.function, wrong) for wrong in self.versions)
-            with contextlib.redirect_stdout(None):
+            with contextlib.redirect_stdout(io.StringIO()):
                 self._predictions.extend(examples.predict([*map(program.call, examples.calls)]) for program in programs)
         return self._predictions
 

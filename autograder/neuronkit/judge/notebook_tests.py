@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import io
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -54,7 +55,7 @@ def _as_in_a_notebook(student: Student, code: str, seed: int) -> Iterator[None]:
     exec(prelude, {"np": np})
     student.subject = _SharedRandomness(subject) if "seed(" in code + prelude else subject
     try:
-        with contextlib.redirect_stdout(None), student.reference.importing():
+        with contextlib.redirect_stdout(io.StringIO()), student.reference.importing():
             yield
     finally:
         student.subject, student.variables = subject, {}

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import importlib
 import inspect
+import io
 import random
 import re
 import sys
@@ -82,7 +83,7 @@ class ReferenceSolution:
         outside = random.getstate(), np.random.get_state()
         _set_randomness(self._randomness) if self._randomness else seed_randomness()
         try:
-            with self.beside_its_files(), contextlib.redirect_stdout(None):
+            with self.beside_its_files(), contextlib.redirect_stdout(io.StringIO()):
                 yield
         finally:
             self._randomness = random.getstate(), np.random.get_state()
@@ -114,7 +115,7 @@ class ReferenceSolution:
         if call.request in self._outcomes:
             return self._outcomes[call.request]
         if self._is_stateless(call):
-            with contextlib.redirect_stdout(None):
+            with contextlib.redirect_stdout(io.StringIO()):
                 outcome = self._first_copy.call(call)
             if not outcome.holds_objects:
                 if len(self._outcomes) > _REMEMBERED_CALLS:

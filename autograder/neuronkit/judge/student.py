@@ -34,7 +34,7 @@ class Student:
     def __init__(self, reference: ReferenceSolution, subject: Subject) -> None:
         self.reference, self.subject = reference, subject
         self.record: list[tuple[Call | str, Outcome]] = []
-        self.has_objects = False
+        self.objects: dict[object, StudentObject] = {}  # one proxy for each, so that `model.fit(X) is model` holds
         self.names_used = 0
         self.variables: dict[str, Any] = {}  # the globals that the test has set for the student's code
 
@@ -171,7 +171,7 @@ class _Proxy:
         assert call
         outcome = student.subject.call(call)
         student.record.append((call, outcome))
-        twin = None if self._direct else self._call(args, kwargs, True) if student.has_objects else call
+        twin = None if self._direct else self._call(args, kwargs, True) if student.objects else call
         if twin and (with_model or outcome.holds_objects):
             return outcome, student.reference.call(twin)
         if twin:
@@ -184,14 +184,15 @@ class _Proxy:
         def handle(item: Any) -> Any:
             return vars(item)["_handles_by_side"][for_model] if isinstance(item, StudentObject) else item
 
-        return replace_within(value, handle) if self._student.has_objects else value
+        return replace_within(value, handle) if self._student.objects else value
 
     def _with_proxies(self, value: Any, outcome: Outcome, model: Outcome | None) -> Any:
         return self._proxies_in(value, model and model.value) if outcome.holds_objects else value
 
     def _proxies_in(self, value: Any, twin: Any) -> Any:
         if isinstance(value, Opaque):
-            return StudentObject(self._student, self._name, value, twin, self._direct)
+            proxy = StudentObject(self._student, self._name, value, twin, self._direct)
+            return self._student.objects.setdefault((vars(proxy)["_handles_by_side"], self._direct), proxy)
         if isinstance(value, dict):
             twins = twin if isinstance(twin, dict) else {}
             return {key: self._proxies_in(item, twins.get(key)) for key, item in value.items()}
@@ -269,7 +270,6 @@ class StudentObject(_Proxy):
     def __init__(self, student: Student, name: str, handle: Opaque, twin: Any, direct: bool) -> None:
         super().__init__(student, name, direct)
         vars(self)["_handles_by_side"] = (handle, twin) if isinstance(twin, Opaque) else (handle,)
-        student.has_objects = True
 
     def _operation(self, operator: str, *first: Any) -> _Operation:
         return _Operation(self._student, self._name, operator, self._direct, *first)

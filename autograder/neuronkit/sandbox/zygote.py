@@ -76,14 +76,19 @@ def _warm_up(packages: list[str]) -> None:
         with contextlib.suppress(ImportError):  # `from package import name` need not name a module.
             importlib.import_module(name)
     if "sklearn" in sys.modules:
-        # At its first need it looks its thread pools up in /proc, which a child cannot read.
-        importlib.import_module("sklearn.cluster").KMeans(1, n_init=1, random_state=0).fit(np.eye(2))
+        _prepare_scikit_learn()
     square = np.ones((200, 200))
     serving("work", lambda square: np.clip(square, 0, 1).mean()).call(Call("work", [square]))
     # BLAS maps a large buffer on first use, which must not count against a student's address space.
     # macOS has no such limit, and its BLAS can crash in a child once the parent has used it.
     if sys.platform == "linux":
         _ = square @ square
+
+
+def _prepare_scikit_learn() -> None:
+    """A child cannot read /proc, where thread pools are first looked up, nor start the workers of `n_jobs`."""
+    importlib.import_module("sklearn.cluster").KMeans(1, n_init=1, random_state=0).fit(np.eye(2))
+    importlib.import_module("joblib").parallel_config(backend="sequential")
 
 
 def _serve(control: socket.socket, confine_child: Callable[[], None], file_bytes: int) -> None:

@@ -126,6 +126,11 @@ def needed_statements(wanted: Iterable[str], above: Sequence[NotebookStatement])
             repeated.append(statement)
             live -= statement.binds if isinstance(statement.node, _SIMPLE) else set()
             live |= free_names([statement])
+        elif origin == "test" and _calls_a_method_of(live, statement, above[:index]):
+            # As in a notebook, what it did to the object stays, and its failure is not this test's.
+            guarded = f"try:\n{indented(ast.unparse(statement.node))}\nexcept Exception:\n    pass"
+            repeated += statements_of(guarded)
+            live |= free_names([statement])
     return repeated[::-1], sorted(theirs)
 
 
@@ -133,6 +138,17 @@ def _changes_what_a_test_made(statement: Statement, live: set[str], above: Seque
     changed = {*names_set_by(statement.node), *_receivers_in(statement.node)}
     binders = ([each for each in above if name in each.statement.binds] for name in changed & live)
     return any(found and found[-1].origin == "test" and not _is_import(found[-1].statement.node) for found in binders)
+
+
+def _calls_a_method_of(live: set[str], statement: Statement, above: Sequence[NotebookStatement]) -> bool:
+    """Whether it may change an object of the student's class that a test made, as `assert model.fit(X)` does."""
+    last = {name: each for each in above for name in each.statement.binds}
+    classes = {
+        name for name, (origin, each) in last.items() if origin == "class" or isinstance(each.node, ast.ClassDef)
+    }
+    objects = {name for name, (origin, each) in last.items() if origin == "test" and each.reads & classes}
+    methods = (node.func for node in ast.walk(statement.node) if isinstance(node, ast.Call))
+    return any(live & objects & set(root_name(each)) for each in methods if isinstance(each, ast.Attribute))
 
 
 def _is_import(node: ast.stmt) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import io
 import json
 import os
 import subprocess
@@ -67,7 +68,7 @@ class _WrongVersion:
         self.prepare, self.answer = reference.prepare, reference.answer
 
     def call(self, call: Call) -> Outcome:
-        with contextlib.redirect_stdout(None):
+        with contextlib.redirect_stdout(io.StringIO()):
             return (self._wrong if call.name == self._name or call.action == "operate" else self._reference).call(call)
 
 
