@@ -137,6 +137,8 @@ NOT_CARRIED = {
     "f = lambda x: 2\nassert f(1) == 2": "replaces the function `f`",
     "(f(1) == 2) * 0.5": "partial credit",
     "assert f(1) == 3": ", at `assert f(1) == 3`)",
+    "v = np.ones(2)\nassert not np.shares_memory(f(v), v)": "with `shares_memory`",
+    "assert 'x' not in vars(f)": "with `vars`",
     "assert np.pi > 3": "uses none of",
     "### AUTOTEST f(1)": "autotest",
     "import time\nstart = time.perf_counter()\nf(1)\nassert time.perf_counter() - start < 9": "reads the clock",

@@ -73,7 +73,8 @@ def test_a_table_keeps_its_labels_and_dtypes(table):
 
 
 def test_other_things_that_a_lab_passes_keep_their_kind():
-    for series in (TABLE["kind"], TABLE["mass"], pd.cut(TABLE["count"], 2).value_counts()):
+    daily = TABLE.set_index("when")["count"].resample("D").sum()
+    for series in (TABLE["kind"], TABLE["mass"], pd.cut(TABLE["count"], 2).value_counts(), daily):
         pd.testing.assert_series_equal(sent(series), series)
     for value in (np.float32, int, np.dtype("u1"), slice(1, None), pd.Timestamp("2027-01-02"), datetime.timedelta(2)):
         assert repr(sent(value)) == repr(value)

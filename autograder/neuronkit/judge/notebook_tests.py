@@ -49,13 +49,13 @@ def notebook_test(*, visible: bool = False, for_everyone: bool = False) -> Calla
 @contextlib.contextmanager
 def _as_in_a_notebook(student: Student, code: str, seed: int) -> Iterator[None]:
     """Silence, the modules beside the notebook, and random numbers that are the same for every student."""
-    subject, prelude = student.subject, student.reference.assignment.prelude
+    subject, prelude, unread = student.subject, student.reference.assignment.prelude, io.StringIO()
     random.seed(seed)
     np.random.seed(seed % 2**32)
     exec(prelude, {"np": np})
     student.subject = _SharedRandomness(subject) if "seed(" in code + prelude else subject
     try:
-        with contextlib.redirect_stdout(io.StringIO()), student.reference.importing():
+        with contextlib.redirect_stdout(unread), contextlib.redirect_stderr(unread), student.reference.importing():
             yield
     finally:
         student.subject, student.variables = subject, {}

@@ -2,17 +2,32 @@
 
 import copy
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
+import numpy as np
+
 from neuronkit.judge.reference import ReferenceSolution
 from neuronkit.runtime.answers import is_blank
-from neuronkit.runtime.calls import Call, Outcome, Subject, builtin_error, raised_again, replace_within, write_back
+from neuronkit.runtime.calls import (
+    Call,
+    Outcome,
+    Subject,
+    builtin_error,
+    by_place,
+    raised_again,
+    replace_within,
+    write_back,
+)
 from neuronkit.runtime.codec import Opaque
 from neuronkit.runtime.compare import TOLERANCE, Mismatch, conform, describe_failure, expect
 from neuronkit.runtime.examples import CHANGED, WARNED
+from neuronkit.runtime.tables import is_table
 
 _MOST_ITEMS = 100_000  # that a test may draw from one of the student's iterators
+_OWN_NAMES = ("__name__", "__qualname__")
+_WATCHED_COPIES = 32  # the latest attributes that a test has read, and may change in place
 
 
 def require(condition: object, reason: str) -> None:
@@ -35,6 +50,7 @@ class Student:
         self.reference, self.subject = reference, subject
         self.record: list[tuple[Call | str, Outcome]] = []
         self.objects: dict[object, StudentObject] = {}  # one proxy for each, so that `model.fit(X) is model` holds
+        self.copies: deque[_AttributeCopy] = deque(maxlen=_WATCHED_COPIES)
         self.names_used = 0
         self.variables: dict[str, Any] = {}  # the globals that the test has set for the student's code
 
@@ -203,15 +219,22 @@ class _Proxy:
 
     def _directly(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         self._student.names_used += 1
+        for attribute in self._student.copies:
+            attribute.send_if_changed()
         outcome = self.observe(*args, **kwargs)
         write_back(args, kwargs, self._with_proxies(outcome.after, outcome, None))
         if outcome.trouble:
             _raise_again(self._name, outcome)
+        if outcome.argument_returned in (given := by_place(args, kwargs)):
+            return given[outcome.argument_returned]
         return self._with_proxies(outcome.value, outcome, None)
 
 
 class StudentFunction(_Proxy):
     """A graded function or class."""
+
+    # A test that asks for a docstring must see the student's, and not the one above.
+    __doc__ = property(lambda self: self.as_object().__doc__)
 
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
         try:
@@ -222,13 +245,16 @@ class StudentFunction(_Proxy):
 
     def __getattr__(self, name: str) -> Any:
         """Through `student.names`, a class's own attributes can be read."""
-        if name.startswith("_") or not self._direct:
+        if (name.startswith("_") and name not in _OWN_NAMES) or not self._direct:
             raise AttributeError(name)
         return getattr(self.as_object(), name)
 
     def as_object(self) -> Any:
         """The function or class itself, as an object that stays with the student."""
         return _Variable(self._student, self._name, self._direct).unchecked()
+
+    def __dir__(self) -> list[str]:
+        return dir(self.as_object())
 
     def __instancecheck__(self, value: object) -> bool:
         kind = self.as_object()
@@ -267,6 +293,8 @@ class StudentObject(_Proxy):
     Whatever is done to it is also done to the model solution's object, so that `matches` can compare the two.
     """
 
+    __doc__ = property(lambda self: self._operation("getattr", self, "__doc__").value())
+
     def __init__(self, student: Student, name: str, handle: Opaque, twin: Any, direct: bool) -> None:
         super().__init__(student, name, direct)
         vars(self)["_handles_by_side"] = (handle, twin) if isinstance(twin, Opaque) else (handle,)
@@ -285,15 +313,21 @@ class StudentObject(_Proxy):
         return self._operation("call")._directly([self, *args], kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") and name not in ("__name__", "__qualname__"):
+        if name.startswith("__") and name not in _OWN_NAMES:
             raise AttributeError(name)
         reading = self._operation("getattr", self, name)
         try:
-            return reading.value()
+            value = reading.value()
         except Mismatch as mismatch:
             if self._student.record[-1][1].error != "AttributeError":
                 raise
             raise _NoAttribute("type", f"It has no attribute `{name}`.", mismatch.difference.detail) from None
+        if self._direct and (isinstance(value, np.ndarray | list | dict | set) or is_table(value)):
+            self._student.copies.append(_AttributeCopy(self, name, value))
+        return value
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self._operation("deepcopy", self).value()
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._operation("setattr", self, name).value(value)
@@ -308,6 +342,22 @@ class StudentObject(_Proxy):
 
     def __hash__(self) -> int:
         return int(self._operation("hash", self).value())
+
+
+class _AttributeCopy:
+    """An attribute's value on the test's side. A change such as `layer.W[0] += h` must reach the student's object."""
+
+    def __init__(self, owner: StudentObject, name: str, value: Any) -> None:
+        self._owner, self._name, self._value = owner, name, value
+        self._sent = self._encoded()
+
+    def _encoded(self) -> bytes:
+        return Call(self._name, [self._owner._handles(self._value, for_model=False)]).request
+
+    def send_if_changed(self) -> None:
+        if (now := self._encoded()) != self._sent:
+            self._sent = now
+            self._owner._operation("overwrite", self._owner, self._name).value(self._value)
 
 
 class _MissingKey(Mismatch, KeyError):
@@ -346,7 +396,7 @@ def _forwarded(operator: str, reflected: bool = False) -> Callable[..., Any]:
 
 for (
     _name
-) in "len bool str repr float int abs round next contains getitem setitem delitem neg eq ne lt le gt ge".split():  # noqa: SIM905
+) in "len bool str repr dir float int abs round next contains getitem setitem delitem neg eq ne lt le gt ge".split():  # noqa: SIM905
     setattr(StudentObject, f"__{_name}__", _forwarded(_name))
 for _name in "add sub mul truediv floordiv mod pow matmul and or xor".split():  # noqa: SIM905
     setattr(StudentObject, f"__{_name}__", _forwarded(f"__{_name}__"))

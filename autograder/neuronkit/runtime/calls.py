@@ -91,6 +91,7 @@ class Outcome:
     warned: bool = False  # NumPy met an overflow or an invalid value
     after: dict[int | str, Any] = field(default_factory=dict)  # each argument that changed, by position or keyword
     steps: int = 0  # lines of the student's code that ran, if they were counted
+    argument_returned: int | str | None = None  # the position or keyword of the argument that `value` itself is
     holds_objects: bool = False  # there is an Opaque somewhere in `value` or `after`
 
     @property
@@ -109,13 +110,15 @@ class Outcome:
         match fields:
             case [value]:
                 return cls(value, holds_objects=holds_objects)
-            case [value, str(trouble), str(error), str(message), tuple(trace), bool(warned), dict(after), int(steps)]:
-                if trouble in _REPORTED and all(map(_is_line, trace)) and all(type(key) in (int, str) for key in after):
+            case [value, trouble, str(error), str(message), tuple(trace), bool(warned), dict(after), int(steps), same]:
+                keys = after if same is None else [*after, same]
+                is_known = type(trouble) is str and trouble in _REPORTED
+                if is_known and all(map(_is_line, trace)) and all(type(key) in (int, str) for key in keys):
                     kind: Any = trouble
                     error = error and builtin_error(error).__name__
                     message = message[:500].encode(errors="replace").decode()
                     value, trace = None if trouble else value, trace[-MAX_TRACE:]
-                    return cls(value, kind, error, message, trace, warned, after, max(steps, 0), holds_objects)
+                    return cls(value, kind, error, message, trace, warned, after, max(steps, 0), same, holds_objects)
         raise MalformedError("not an outcome")
 
 
@@ -193,21 +196,21 @@ def write_back(args: Sequence[Any], kwargs: Mapping[str, Any], after: Mapping[in
     """Change the caller's arguments as the call changed its copies of them."""
     given = by_place(args, kwargs)
     for key in given.keys() & after.keys():
-        _overwrite(given[key], after[key])
+        overwrite(given[key], after[key])
 
 
-def _overwrite(old: Any, new: Any) -> Any:
+def overwrite(old: Any, new: Any) -> Any:
     """Make `old` equal to `new` where it can change in place. Returns the one that now holds the value."""
     if isinstance(old, np.ndarray) and isinstance(new, np.ndarray) and (old.shape, old.dtype) == (new.shape, new.dtype):
         old[...] = new
     elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        return tuple(map(_overwrite, old, new))
+        return tuple(map(overwrite, old, new))
     elif isinstance(old, list) and isinstance(new, list):
         # An entry that was only moved must not be overwritten by what took its place, since it may be shared.
         unshared = len(old) == len(new) and all(isinstance(item, np.ndarray) for item in old)
-        old[:] = map(_overwrite, old, new) if unshared and len(set(map(id, old))) == len(old) else new
+        old[:] = map(overwrite, old, new) if unshared and len(set(map(id, old))) == len(old) else new
     elif isinstance(old, dict) and isinstance(new, dict):
-        entries = {key: _overwrite(old.get(key), item) for key, item in new.items()}
+        entries = {key: overwrite(old.get(key), item) for key, item in new.items()}
         old.clear()
         old.update(entries)
     elif isinstance(old, set) and isinstance(new, set):

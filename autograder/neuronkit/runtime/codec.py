@@ -172,11 +172,14 @@ class _Packer:
     def _parts(self, value: Any) -> tuple[str, Any]:
         """A tag, and the simpler values from which `_BUILDERS` makes this one again."""
         if isinstance(value, tuple):
-            return "tuple", value
+            fields = getattr(value, "_fields", None)
+            return ("named", [tuple(fields), *value]) if isinstance(fields, tuple) else ("tuple", value)
         if not isinstance(value, dict) and isinstance(value, _LISTS):
             return "list", value
         if isinstance(value, _DICTS):
-            return "dict", [part for entry in value.items() for part in entry]
+            return "Counter" if isinstance(value, collections.Counter) else "dict", [
+                part for entry in value.items() for part in entry
+            ]
         if isinstance(value, set | frozenset):
             return "set" if isinstance(value, set) else "frozenset", value
         if type(value) in self._records:
@@ -285,6 +288,23 @@ def _random(state: Any) -> random.Random:
     return generator
 
 
+class _NamedTuple(tuple[Any, ...]):
+    """Any named tuple. Making a class for each, as `namedtuple` does, would run code that is built from its names."""
+
+    _fields: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._fields[: len(self)]:
+            raise AttributeError(name)
+        return self[self._fields.index(name)]
+
+
+def _named_tuple(fields: Any, *items: Any) -> _NamedTuple:
+    named = _NamedTuple(items)
+    named._fields = tuple(map(str.__str__, fields))
+    return named
+
+
 def _opaque(description: str, handle: int) -> Opaque:
     return Opaque(description[:200].encode(errors="replace").decode(), int(handle))
 
@@ -292,6 +312,8 @@ def _opaque(description: str, handle: int) -> Opaque:
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "same": lambda value: value,
     "dict": lambda *parts: dict(zip(parts[::2], parts[1::2], strict=True)),
+    "Counter": lambda *parts: collections.Counter(_BUILDERS["dict"](*parts)),
+    "named": _named_tuple,
     "int": _integer,
     "complex": lambda real, imaginary: complex(float(real), float(imaginary)),
     "fraction": lambda numerator, denominator: Fraction(int.__index__(numerator), int.__index__(denominator)),

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import copy
 import operator
 import sys
 import warnings
@@ -13,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from neuronkit.runtime.calls import FILE_PREFIX, MAIN, Call, Outcome, Step, Trial, by_place, read_message
+from neuronkit.runtime.calls import FILE_PREFIX, MAIN, Call, Outcome, Step, Trial, by_place, read_message, write_back
 from neuronkit.runtime.codec import Opaque, TooLargeError, decode, encode
 from neuronkit.runtime.imports import DisallowedImport, Placeholder
 from neuronkit.runtime.loading import Loader, OutOfSteps, failure
@@ -21,7 +22,9 @@ from neuronkit.runtime.loading import Loader, OutOfSteps, failure
 _TOO_LARGE = Opaque("something that is too large or too deep")
 _FAULTS = ("overflow enc", "invalid value enc")
 _AS_THEY_ARE = contextlib.nullcontext()
-_OPERATIONS = {**vars(builtins), **vars(operator), "call": lambda function, /, *args, **kw: function(*args, **kw)}
+_OPERATIONS = {**vars(builtins), **vars(operator), "deepcopy": copy.deepcopy}
+_OPERATIONS["call"] = lambda function, /, *args, **kwargs: function(*args, **kwargs)
+_OPERATIONS["overwrite"] = lambda owner, name, new: write_back([getattr(owner, name)], {}, {0: new})
 
 
 class Interpreter(Loader):
@@ -62,6 +65,9 @@ class Interpreter(Loader):
         try:
             if encode(message, hold=self._hold) != request:
                 outcome = replace(outcome, after=self._changed_arguments(request, args, kwargs))
+            for key, argument in by_place(args, kwargs).items():
+                if argument is outcome.value is not None:
+                    outcome = replace(outcome, argument_returned=key)
             return (replace(outcome, steps=counter.steps) if step_limit else outcome).encoded(self._hold)
         except (TooLargeError, RecursionError):
             return Outcome(_TOO_LARGE).encoded(self._hold)

@@ -26,6 +26,8 @@ def take_apart(value: Any) -> list[Any]:
         return ["series", value.index, _column(value), value.name]
     if isinstance(value, pd.MultiIndex):
         return ["levels", [value.get_level_values(level) for level in range(value.nlevels)]]
+    if isinstance(value, pd.DatetimeIndex) and value.freq:
+        return ["regular times", _column(value), value.name]
     if isinstance(value, pd.Index):
         return ["index", _column(value), value.name]
     if isinstance(value, pd.Categorical):
@@ -66,6 +68,8 @@ def put_together(kind: str, *parts: Any) -> Any:
             return pd.MultiIndex.from_arrays(levels)
         case "index", (values, name):
             return pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
+        case "regular times", (values, name):
+            return pd.DatetimeIndex(values, freq="infer", name=name)
         case "categorical", (codes, categories, ordered):
             return pd.Categorical.from_codes(codes, categories, ordered)
         case "array", (np.ndarray() as values, str(dtype)) if not dtype or _NAMED_DTYPE.fullmatch(dtype):

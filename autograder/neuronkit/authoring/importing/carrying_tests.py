@@ -15,6 +15,7 @@ from neuronkit.source.statements import FUNCTIONS, IMPORTS, Broken, Statement, s
 _NOSE = re.compile(r"^([ \t]*)from nose\.tools import (\([^)]*\)|[\w, ]+)", re.MULTILINE)
 _NOSE_NAMES = {"eq_": "assert_equal", "ok_": "assert_true"}
 _READS_SOURCE = {"getsource", "getsourcelines", "__code__", "get_ipython", "In", "_ih", "Bytecode", "get_instructions"}
+_READS_MEMORY = {"shares_memory", "may_share_memory", "OWNDATA", "owndata", "__dict__"}
 _PATCHES = {"patch", "setattr", "delattr", "globals"}
 _CLOCKS = re.compile(r"time\.time(_ns)?|(\w+\.)*(perf_counter|process_time|monotonic|timeit|default_timer)(_ns)?")
 _ASKS_IF_DEFINED = re.compile(r"""(["'](\w+)["'] +(?:not +)?in +)(?:vars|locals|globals|dir)\(\)""")
@@ -202,7 +203,11 @@ def _refuse_what_needs_one_process(statements: Sequence[Statement], above: Seque
             word = getattr(node, "attr", None) or getattr(node, "id", None)
             if word in _READS_SOURCE:
                 raise NotCarried(f"reads the student's source, with `{word}`")
+            if word in _READS_MEMORY:
+                raise NotCarried(f"looks at how the student's values are stored, with `{word}`")
             match node:
+                case ast.Call(func=ast.Name(id="vars"), args=[_]):
+                    raise NotCarried("looks at how the student's values are stored, with `vars`")
                 case ast.Name(id=name, ctx=ast.Del()) if name in variables:
                     raise NotCarried(f"deletes the global `{name}`")
                 case ast.Attribute(ctx=ast.Store() | ast.Del()) if modules.intersection(root_name(node)):
