@@ -177,9 +177,8 @@ class _Packer:
         if not isinstance(value, dict) and isinstance(value, _LISTS):
             return "list", value
         if isinstance(value, _DICTS):
-            return "Counter" if isinstance(value, collections.Counter) else "dict", [
-                part for entry in value.items() for part in entry
-            ]
+            tag = "Counter" if isinstance(value, collections.Counter) else "dict"
+            return tag, [part for entry in value.items() for part in entry]
         if isinstance(value, set | frozenset):
             return "set" if isinstance(value, set) else "frozenset", value
         if type(value) in self._records:
