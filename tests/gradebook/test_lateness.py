@@ -9,14 +9,14 @@ from neuronkit.gradebook.lateness import lateness
 from neuronkit.model.config import LateSettings
 from neuronkit.model.dates import read_deadline, read_extension
 from neuronkit.model.records import Submission
-from neuronkit.model.validation import Document, InvalidYamlError
+from neuronkit.model.validation import InvalidYamlError, YamlDocument
 
 ZONE = ZoneInfo("America/New_York")
 
 
 def policy(**changes):
     fields = {"due": "2025-03-03 23:59", "time_zone": "America/New_York", "percent_per_day": "10%"} | changes
-    return Document("\n".join(f"{key}: {value}" for key, value in fields.items()), "config").validate(LateSettings)
+    return YamlDocument("\n".join(f"{key}: {value}" for key, value in fields.items()), "config").validate(LateSettings)
 
 
 def percent(submitted, extension=None, **changes):

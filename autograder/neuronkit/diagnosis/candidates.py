@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from neuronkit.diagnosis.code_text import ADVICE, CodeText, Edit, as_block, called_name
+from neuronkit.diagnosis.code_text import ADVICE, CodeEdit, CodeText, as_block, called_name
 from neuronkit.diagnosis.operator_edits import operator_edits
 from neuronkit.diagnosis.statement_edits import statement_edits
 from neuronkit.diagnosis.syntax_edits import syntax_edits, syntax_error_in
@@ -160,7 +160,7 @@ class EditableCode:
             text = edit.applied_to(self.text_of(statement, candidate))
             yield candidate.after(Slip(statement, edit.kind, edit.change, text), cost)
 
-    def _ranked(self, statement: Line, candidate: Candidate, clues: Clues) -> Iterator[tuple[float, Line, Edit]]:
+    def _ranked(self, statement: Line, candidate: Candidate, clues: Clues) -> Iterator[tuple[float, Line, CodeEdit]]:
         if not (code := self._read(self.text_of(statement, candidate))):
             return
         lines = [line - statement[1] for section, line in clues.trace if section == statement[0]]
@@ -168,7 +168,7 @@ class EditableCode:
         pointed_to = {kind for sign in clues.signs for kind in _POINTS_TO.get(sign, ())}
         movable = [text for each in self._originals.values() if (text := _movable(each, code))]
         cleared = _behind_right_results(code, clues.right_results)
-        edits: list[Edit] = []
+        edits: list[CodeEdit] = []
         # No edit of what is only printed can matter, unless printing it is what fails.
         for node in (
             node for node in code.nodes if node not in code.printing or getattr(node, "lineno", 0) - 2 == suspect
@@ -265,9 +265,9 @@ def _movable(original: Statement | Broken, code: CodeText) -> str:
     return original.text.strip() if is_assignment and is_read and "\n" not in original.text else ""
 
 
-def _same_slips(edits: Sequence[Edit]) -> Iterator[Edit]:
+def _same_slips(edits: Sequence[CodeEdit]) -> Iterator[CodeEdit]:
     """One slip that is made in several places: in all that look alike, or in the only few where it could be."""
-    groups: dict[tuple[str, str | None], list[Edit]] = defaultdict(list)
+    groups: dict[tuple[str, str | None], list[CodeEdit]] = defaultdict(list)
     for edit in edits:
         groups[edit.change, edit.pattern].append(edit)
         groups[edit.change, None].append(edit)

@@ -41,7 +41,7 @@ _LOOSE = (*_OPERATIONS, ast.IfExp, ast.Lambda, ast.NamedExpr, ast.Tuple, ast.Sta
 SCOPES = (ast.FunctionDef, ast.Lambda)
 
 
-class Edit(NamedTuple):
+class CodeEdit(NamedTuple):
     cost: float  # from 1, for a slip that is made every day, to about 6
     kind: str  # a key of ADVICE
     change: str  # in words for staff, and the same wherever this slip is made
@@ -111,7 +111,7 @@ class CodeText:
         """The node's text, in a form that any operator may be put next to."""
         return f"({self.of(node)})" if isinstance(node, _LOOSE) else self.of(node)
 
-    def edit(self, cost: float, kind: str, change: str, node: ast.AST, text: str, *, loose: bool = False) -> Edit:
+    def edit(self, cost: float, kind: str, change: str, node: ast.AST, text: str, *, loose: bool = False) -> CodeEdit:
         """Put `text` in the node's place. If it is `loose`, it holds an operator, and gets brackets where needed."""
         start, end = self.span(node)
         parent = self.parent[node]
@@ -120,7 +120,7 @@ class CodeText:
         )
         if loose and binds_tighter and self.bracketed_span(node) == (start, end):
             text = f"({text})"
-        return Edit(cost, kind, change, ((start, end, text),), self.pattern(node))
+        return CodeEdit(cost, kind, change, ((start, end, text),), self.pattern(node))
 
     def pattern(self, node: ast.AST) -> str:
         return self._patterns.get(node) or self._patterns.setdefault(node, re.sub(r"[\w.]+ *", "_", self.of(node)))

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from neuronkit.diagnosis.code_text import CodeText, Edit, called_name
+from neuronkit.diagnosis.code_text import CodeEdit, CodeText, called_name
 
 SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
@@ -42,7 +42,7 @@ ALTERNATIVES: dict[str, dict[str, float]] = {
 _NUMERIC = (ast.BinOp, ast.Call, ast.Name, ast.Subscript, ast.Attribute)
 
 
-def operator_edits(code: CodeText, node: ast.AST) -> Iterator[Edit]:
+def operator_edits(code: CodeText, node: ast.AST) -> Iterator[CodeEdit]:
     match node:
         case ast.BinOp():
             yield from _arithmetic(code, node)
@@ -66,15 +66,15 @@ def operator_edits(code: CodeText, node: ast.AST) -> Iterator[Edit]:
     yield from _minus(code, node)
 
 
-def swapped(code: CodeText, cost: float, change: str, first: ast.AST, second: ast.AST) -> Edit:
+def swapped(code: CodeText, cost: float, change: str, first: ast.AST, second: ast.AST) -> CodeEdit:
     are_operands = isinstance(code.parent[first], ast.BinOp | ast.IfExp)
     text = code.atom if are_operands else code.of
     span = code.bracketed_span if are_operands else code.span
     splices = (*span(first), text(second)), (*span(second), text(first))
-    return Edit(cost, "order", change, splices, f"{code.pattern(first)} {code.pattern(second)}")
+    return CodeEdit(cost, "order", change, splices, f"{code.pattern(first)} {code.pattern(second)}")
 
 
-def as_one_item(code: CodeText, node: ast.expr) -> Iterator[Edit]:
+def as_one_item(code: CodeText, node: ast.expr) -> Iterator[CodeEdit]:
     for form in ("[{}]", "({},)"):
         yield code.edit(3.5, "type", "one item added, and not its parts", node, form.format(code.of(node)))
 
@@ -88,7 +88,7 @@ def between(code: CodeText, symbol: str, before: ast.AST, after: ast.AST) -> tup
 
 def _other_operators(
     code: CodeText, node: ast.AST, operator: ast.AST, before: ast.AST, after: ast.AST, kind: str
-) -> Iterator[Edit]:
+) -> Iterator[CodeEdit]:
     symbol = SYMBOLS.get(type(operator), "")
     start, end = between(code, symbol, before, after)
     for other, cost in ALTERNATIVES.get(symbol, {}).items():
@@ -96,10 +96,10 @@ def _other_operators(
         if other != "**" or isinstance(after, ast.Constant):
             text = f" {other} " if other[0].isalpha() and code.text[end] != " " else other
             of_kind = "sign" if {symbol, other} == {"+", "-"} else kind
-            yield Edit(cost, of_kind, f"`{other}` for `{symbol}`", ((start, end, text),), code.pattern(node))
+            yield CodeEdit(cost, of_kind, f"`{other}` for `{symbol}`", ((start, end, text),), code.pattern(node))
 
 
-def _arithmetic(code: CodeText, node: ast.BinOp) -> Iterator[Edit]:
+def _arithmetic(code: CodeText, node: ast.BinOp) -> Iterator[CodeEdit]:
     left, right, symbol = node.left, node.right, SYMBOLS.get(type(node.op), "")
     yield from _other_operators(code, node, node.op, left, right, "operator")
     if symbol in ("-", "/", "@", "//", "%", "+"):
@@ -116,12 +116,12 @@ def _arithmetic(code: CodeText, node: ast.BinOp) -> Iterator[Edit]:
         )
 
 
-def _brackets(code: CodeText, node: ast.BinOp) -> Iterator[Edit]:
+def _brackets(code: CodeText, node: ast.BinOp) -> Iterator[CodeEdit]:
     span, bracketed = code.span(node), code.bracketed_span(node)
     parent = code.parent[node]
     if bracketed != span and isinstance(parent, ast.BinOp | ast.UnaryOp):
         splices = (bracketed[0], span[0], ""), (span[1], bracketed[1], "")
-        yield Edit(2.5, "brackets", "brackets taken out", splices, code.pattern(node))
+        yield CodeEdit(2.5, "brackets", "brackets taken out", splices, code.pattern(node))
     if isinstance(parent, ast.BinOp) and bracketed == span:
         return
     operands = list(_operands(code, node))
@@ -131,7 +131,7 @@ def _brackets(code: CodeText, node: ast.BinOp) -> Iterator[Edit]:
         for opening in dict.fromkeys([start, after_minus]):
             if not any(code.span(inner) == (opening, end) for inner in ast.walk(node) if isinstance(inner, ast.BinOp)):
                 pattern = re.sub(r"[\w.]+ *", "_", code.text[opening:end])
-                yield Edit(1.5, "brackets", "brackets added", ((opening, opening, "("), (end, end, ")")), pattern)
+                yield CodeEdit(1.5, "brackets", "brackets added", ((opening, opening, "("), (end, end, ")")), pattern)
 
 
 def _operands(code: CodeText, node: ast.BinOp) -> Iterator[ast.AST]:
@@ -143,7 +143,7 @@ def _operands(code: CodeText, node: ast.BinOp) -> Iterator[ast.AST]:
             yield side
 
 
-def _minus(code: CodeText, node: ast.AST) -> Iterator[Edit]:
+def _minus(code: CodeText, node: ast.AST) -> Iterator[CodeEdit]:
     parent = code.parent[node]
     is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float) and node.value != 0
     if not (is_number or (isinstance(node, _NUMERIC) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load))):
@@ -167,14 +167,14 @@ def _minus(code: CodeText, node: ast.AST) -> Iterator[Edit]:
         )
 
 
-def _emptiness(code: CodeText, node: ast.Compare) -> Iterator[Edit]:
+def _emptiness(code: CodeText, node: ast.Compare) -> Iterator[CodeEdit]:
     """`items == ()` is false for an empty list."""
     if len(node.ops) == 1 and code.of(node.comparators[0]) in ("()", "[]", "{}", "''", '""', "None", "False"):
         test = "==" if isinstance(node.ops[0], ast.Eq | ast.Is) else "!="
         yield code.edit(2, "condition", "a test of the length", node, f"len({code.of(node.left)}) {test} 0")
 
 
-def _conditions(code: CodeText, node: ast.BoolOp) -> Iterator[Edit]:
+def _conditions(code: CodeText, node: ast.BoolOp) -> Iterator[CodeEdit]:
     word, texts = SYMBOLS[type(node.op)], [code.text[slice(*code.bracketed_span(value))] for value in node.values]
     for index, value in enumerate(node.values):
         others = [*texts[:index], *texts[index + 1 :]]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from neuronkit.diagnosis.code_text import Edit, as_block
+from neuronkit.diagnosis.code_text import CodeEdit, as_block
 
 _LOOK_ALIKES = str.maketrans("−–—×·⋅∗÷“”‘’", "---****/\"\"''", "\u200b\ufeff")
 # A pattern, what it is written in place of, and the slip in words.
@@ -41,13 +41,13 @@ def syntax_error_in(text: str) -> SyntaxError | None:
     return None
 
 
-def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
+def syntax_edits(text: str, error: SyntaxError) -> Iterator[CodeEdit]:
     plain = "".join(map(_plain, text))
     if plain != text:
-        yield Edit(0.5, "syntax", "plain characters for pasted ones", ((0, len(text), plain),))
+        yield CodeEdit(0.5, "syntax", "plain characters for pasted ones", ((0, len(text), plain),))
     if "\t" in text:
         for width in (4, 8):
-            yield Edit(1, "indentation", "spaces for tabs", ((0, len(text), text.expandtabs(width)),))
+            yield CodeEdit(1, "indentation", "spaces for tabs", ((0, len(text), text.expandtabs(width)),))
     lines = list(re.finditer(r"(?m)^.*$", text))
     reported = min(max((error.lineno or 2) - 2, 0), len(lines) - 1)
     earlier = [number for number in range(reported) if lines[number][0].strip()][-1:]
@@ -56,7 +56,7 @@ def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
         if 0 < len(lines[number][0]) <= _LONGEST_LINE:
             for cost, kind, change, start, end, new in _line_edits(lines[number][0], margins):
                 offset = lines[number].start()
-                yield Edit(cost + extra, kind, change, ((offset + start, offset + end, new),))
+                yield CodeEdit(cost + extra, kind, change, ((offset + start, offset + end, new),))
 
 
 def _plain(character: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from neuronkit.diagnosis.code_text import CodeText, Edit, called_name
+from neuronkit.diagnosis.code_text import CodeEdit, CodeText, called_name
 from neuronkit.diagnosis.operator_edits import swapped
 
 # Functions and attributes that are taken for one another.
@@ -52,7 +52,7 @@ QUOTED_WORD = re.compile(r"""(?<=[\[{, ])["']\w{1,20}["']""")
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.UnaryOp)
 
 
-def value_edits(code: CodeText, node: ast.AST, context: str) -> Iterator[Edit]:
+def value_edits(code: CodeText, node: ast.AST, context: str) -> Iterator[CodeEdit]:
     """`context` has numbers and words that may have been miscopied: the stub's first line, and keys used elsewhere."""
     match node:
         case ast.Constant():
@@ -103,7 +103,7 @@ def _lengths(code: CodeText, node: ast.AST) -> Iterator[tuple[float, str]]:
             yield 0.1, f"{name}.shape[1]"
 
 
-def _constants(code: CodeText, node: ast.Constant, context: str) -> Iterator[Edit]:
+def _constants(code: CodeText, node: ast.Constant, context: str) -> Iterator[CodeEdit]:
     value, text, parent = node.value, code.of(node), code.parent[node]
     others: dict[str, float] = {}
     if isinstance(value, bool):
@@ -143,7 +143,7 @@ def _unused(code: CodeText, name: str) -> float:
     return 1.5 * (not code.reads[name] and name not in ("_", "self", "verbose"))
 
 
-def _names(code: CodeText, node: ast.Name) -> Iterator[Edit]:
+def _names(code: CodeText, node: ast.Name) -> Iterator[CodeEdit]:
     name, parent, variables = node.id, code.parent[node], code.variables(node)
     is_undefined = not code.is_defined(name, node)
     others: dict[str, float] = {}
@@ -190,7 +190,7 @@ def _look_alikes(name: str) -> dict[str, float]:
     return {other: 1.5 if len(group) == 2 else 2.5 for group in groups for other in group if other != name}
 
 
-def _other_functions(code: CodeText, node: ast.expr, name: str, prefix: str) -> Iterator[Edit]:
+def _other_functions(code: CodeText, node: ast.expr, name: str, prefix: str) -> Iterator[CodeEdit]:
     """`prefix` is "np." or the like, or "" for a built-in function."""
     numpy = prefix or f"{code.numpy or 'np'}."
     others = {f"{numpy}{other}": cost for other, cost in _look_alikes(name).items() if hasattr(np, other)}
@@ -203,7 +203,7 @@ def _other_functions(code: CodeText, node: ast.expr, name: str, prefix: str) -> 
         yield code.edit(cost, "function", f"`{other}` for `{prefix}{name}`", node, other)
 
 
-def _attributes(code: CodeText, node: ast.Attribute) -> Iterator[Edit]:
+def _attributes(code: CodeText, node: ast.Attribute) -> Iterator[CodeEdit]:
     owner, name, parent = code.of(node.value), node.attr, code.parent[node]
     own = [each.attr for each in code.nodes if isinstance(each, ast.Attribute) and code.of(each.value) == owner]
     known = _NUMPY_NAMES if owner == code.numpy else dir(math) if owner == "math" else _METHODS
@@ -220,7 +220,7 @@ def _attributes(code: CodeText, node: ast.Attribute) -> Iterator[Edit]:
     for other, cost in others.items():
         if other != name:
             kind = "function" if getattr(parent, "func", None) is node else "name"
-            yield Edit(cost, kind, f"`.{other}` for `.{name}`", ((end - len(name), end, other),))
+            yield CodeEdit(cost, kind, f"`.{other}` for `.{name}`", ((end - len(name), end, other),))
     if name == "random" and owner == code.numpy:
         for other in code.parameters(node):
             yield code.edit(3 - _unused(code, other), "name", f"`{other}` for the shared generator", node, other)
@@ -233,21 +233,21 @@ def _attributes(code: CodeText, node: ast.Attribute) -> Iterator[Edit]:
             yield code.edit(2.5, "shape", f"`.shape[{axis}]` for `.{name}`", node, f"{owner}.shape[{axis}]")
 
 
-def _orders(code: CodeText, parts: list[Any], cost: float, what: str) -> Iterator[Edit]:
+def _orders(code: CodeText, parts: list[Any], cost: float, what: str) -> Iterator[CodeEdit]:
     for first, second in itertools.combinations(range(len(parts)), 2):
         if code.of(parts[first]) != code.of(parts[second]):
             change = f"{what} {first + 1} and {second + 1} swapped"
             yield swapped(code, cost + 0.3 * (second - first - 1), change, parts[first], parts[second])
     for shift in (1, len(parts) - 1) if len(parts) > 2 else ():
         splices = tuple((*code.span(part), code.of(parts[n - shift])) for n, part in enumerate(parts))
-        yield Edit(cost + 0.5, "order", f"{what} put in another order", splices)
+        yield CodeEdit(cost + 0.5, "order", f"{what} put in another order", splices)
 
 
-def _arguments(code: CodeText, node: ast.Call) -> Iterator[Edit]:
+def _arguments(code: CodeText, node: ast.Call) -> Iterator[CodeEdit]:
     name, given, (start, end) = called_name(node), [*node.args, *node.keywords], code.span(node)
     function, texts = code.atom(node.func), [code.of(each) for each in given]
 
-    def called(cost: float, kind: str, change: str, *arguments: str) -> Edit:
+    def called(cost: float, kind: str, change: str, *arguments: str) -> CodeEdit:
         return code.edit(cost, kind, change, node, f"{function}({', '.join(arguments)})")
 
     yield from _orders(code, node.args[:5], 2.5, f"`{name}`'s arguments")
@@ -274,25 +274,25 @@ def _arguments(code: CodeText, node: ast.Call) -> Iterator[Edit]:
         yield from _guards(code, name, node.args[0])
 
 
-def _other_uses_of_brackets(code: CodeText, node: ast.Call, span: tuple[int, int]) -> Iterator[Edit]:
+def _other_uses_of_brackets(code: CodeText, node: ast.Call, span: tuple[int, int]) -> Iterator[CodeEdit]:
     argument, parent, function = node.args[0], code.parent[node], code.of(node.func)
     opening = code.text.index("(", code.bracketed_span(node.func)[1])
     is_variable = isinstance(node.func, ast.Name) and function in code.variables(node)
     if is_variable or called_name(node) == "shape" or not isinstance(node.func, ast.Name | ast.Attribute):
-        yield Edit(0.5, "operator", "`*` before a bracket", ((opening, opening, " * "),))
-        yield Edit(
+        yield CodeEdit(0.5, "operator", "`*` before a bracket", ((opening, opening, " * "),))
+        yield CodeEdit(
             1, "brackets", "square brackets for round", ((opening, opening + 1, "["), (span[1] - 1, span[1], "]"))
         )
     if isinstance(argument, ast.BinOp):  # f(a - b) for f(a) - b
         end = code.bracketed_span(argument.left)[1]
-        yield Edit(3, "brackets", "a bracket closed earlier", ((end, end, ")"), (span[1] - 1, span[1], "")))
+        yield CodeEdit(3, "brackets", "a bracket closed earlier", ((end, end, ")"), (span[1] - 1, span[1], "")))
     if isinstance(parent, ast.BinOp):  # f(a) - b for f(a - b), and 1 - f(a) for f(1 - a)
         inner, (outer_start, outer_end) = code.atom(argument), code.span(parent)
         text = code.text[outer_start : span[0]] + inner + code.text[span[1] : outer_end]
         yield code.edit(2.5, "brackets", f"more taken inside `{function}`", parent, f"{function}({text})")
 
 
-def _guards(code: CodeText, name: str, argument: ast.expr) -> Iterator[Edit]:
+def _guards(code: CodeText, name: str, argument: ast.expr) -> Iterator[CodeEdit]:
     """Against the overflow of an exponential, and the logarithm of zero."""
     if code.numpy and name == "exp":
         yield code.edit(
@@ -303,7 +303,7 @@ def _guards(code: CodeText, name: str, argument: ast.expr) -> Iterator[Edit]:
         yield code.edit(4.5, "guard", "the logarithm kept from zero", argument, text)
 
 
-def _unwrapped(code: CodeText, node: ast.Call) -> Iterator[Edit]:
+def _unwrapped(code: CodeText, node: ast.Call) -> Iterator[CodeEdit]:
     name, function = called_name(node), node.func
     is_method = isinstance(function, ast.Attribute) and code.of(function.value) not in (code.numpy, "math")
     inner = getattr(function, "value", None) if is_method else next(iter(node.args), None)
@@ -315,7 +315,7 @@ def _unwrapped(code: CodeText, node: ast.Call) -> Iterator[Edit]:
         yield code.edit(3, "shape", "`.shape[1]` for `len`", node, f"{code.atom(inner)}.shape[1]")
 
 
-def _subscripts(code: CodeText, node: ast.Subscript) -> Iterator[Edit]:
+def _subscripts(code: CodeText, node: ast.Subscript) -> Iterator[CodeEdit]:
     owner, index = code.atom(node.value), code.of(node.slice)
     # `np.r_` takes any index, so without one it is a sequence that never ends, where no line is counted.
     if isinstance(node.ctx, ast.Load) and owner.partition(".")[0] not in code.modules:
@@ -329,7 +329,7 @@ def _subscripts(code: CodeText, node: ast.Subscript) -> Iterator[Edit]:
             yield code.edit(3, "brackets", "round brackets for square", node, f"{owner}({index})")
 
 
-def _wrapped(code: CodeText, node: ast.AST) -> Iterator[Edit]:
+def _wrapped(code: CodeText, node: ast.AST) -> Iterator[CodeEdit]:
     """The value with one thing done to it."""
     text, atom, parent, numpy = code.of(node), code.atom(node), code.parent[node], code.numpy or "np"
     is_whole = isinstance(parent, ast.Assign | ast.Return | ast.Tuple | ast.AugAssign)
@@ -360,7 +360,7 @@ def _wrapped(code: CodeText, node: ast.AST) -> Iterator[Edit]:
             yield code.edit(cost, kind, f"`{name}` added", node, form)
 
 
-def _missing_terms(code: CodeText, node: ast.AST) -> Iterator[Edit]:
+def _missing_terms(code: CodeText, node: ast.AST) -> Iterator[CodeEdit]:
     text, atom, parent = code.of(node), code.atom(node), code.parent[node]
     is_whole = isinstance(parent, ast.Assign | ast.Return | ast.Tuple | ast.AugAssign)
     if _is_position(code, node) or is_whole or isinstance(parent, ast.Compare):

@@ -8,14 +8,14 @@ from neuronkit.model.config import CONFIG_NAME, AssignmentSettings, Config
 from neuronkit.model.errors import UserError
 from neuronkit.model.files import decode
 from neuronkit.model.solution_file import read_source
-from neuronkit.model.validation import Document, InvalidYamlError, Keys, suggestion
+from neuronkit.model.validation import InvalidYamlError, Keys, YamlDocument, suggestion
 
 
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         try:
-            self._document = Document(decode((self.root / CONFIG_NAME).read_bytes()), CONFIG_NAME)
+            self._document = YamlDocument(decode((self.root / CONFIG_NAME).read_bytes()), CONFIG_NAME)
             self.config = self._document.validate(Config)
         except InvalidYamlError as error:
             raise UserError(str(error)) from None

@@ -14,7 +14,7 @@ from neuronkit.model.errors import AuthorError
 from neuronkit.model.personal_numbers import PLACEHOLDER, FigureRange, PersonalForm, filled
 from neuronkit.model.solution_markers import BEGIN_SOLUTION, END_SOLUTION, CellError, MarkedCode, refuse_markers
 from neuronkit.model.solution_script import SolutionScript
-from neuronkit.model.validation import Document, InvalidYamlError, Strict
+from neuronkit.model.validation import InvalidYamlError, Strict, YamlDocument
 
 DEMO_GUARD = 'if __name__ == "__main__":'
 _MARKERS = "code starts with `# %%` or `# %% folded`, text with `# %% [markdown]`, and a question with `# %% question`."
@@ -119,7 +119,7 @@ def _markdown_cell(body: str) -> Cell:
 def _check_cell(body: str, exercise: str, start: tuple[str, int], above: Sequence[Cell]) -> Cell:
     if ast.parse(body).body or not any(cell.kind == "exercise" and cell.name == exercise for cell in above):
         raise SyntaxError("`# %% check NAME` names an exercise above it, and holds no code")
-    header = Document(_uncommented(body), *start).validate(_CheckHeader)
+    header = YamlDocument(_uncommented(body), *start).validate(_CheckHeader)
     return Cell("check", "", exercise, names=header.reads, peer_name=header.was or exercise)
 
 
@@ -151,7 +151,7 @@ def _questions(
     heading = "".join(body.splitlines(keepends=True)[: answers[0].lineno - 1]) if answers else body
     heading = re.split(r"(?m)^(?:#+ *BEGIN SOLUTION|$)", heading)[0] if name else heading
     refuse_markers(heading)
-    document = Document(_uncommented(heading), *start)
+    document = YamlDocument(_uncommented(heading), *start)
     header = document.validate(_QuestionHeader)
     if (header.kind in ("code", "plot", "review")) != name.isidentifier():
         raise SyntaxError("a question of the kind code, plot or review, and no other, starts with `# %% question NAME`")
@@ -175,7 +175,7 @@ def _code_question(name: str, header: _QuestionHeader, body: str) -> tuple[Cell,
 
 
 def _variable_questions(
-    body: str, header: _QuestionHeader, document: Document, ranges: dict[str, FigureRange]
+    body: str, header: _QuestionHeader, document: YamlDocument, ranges: dict[str, FigureRange]
 ) -> Iterator[tuple[Cell, Question]]:
     """Several answers under one set of options are a matching question, which is marked as a choice for each."""
     answers, lines = ast.parse(body).body, body.splitlines(keepends=True)
@@ -208,7 +208,7 @@ def _variable_questions(
         yield Cell("question", text, name, stub=stub), Question(name=name, **fields)
 
 
-def _personal_fields(header: _QuestionHeader, document: Document, ranges: dict[str, FigureRange]) -> dict[str, Any]:
+def _personal_fields(header: _QuestionHeader, document: YamlDocument, ranges: dict[str, FigureRange]) -> dict[str, Any]:
     """A question's personal form, and its words with the usual figures. `ranges` collects figures for later ones."""
     for name, figure in header.figures.items():
         if name in ranges or figure.low > figure.high:

@@ -27,7 +27,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean `{close[0]}`?" if close else ""
 
 
-class Document:
+class YamlDocument:
     """YAML text in which every scalar stays a string until a model converts it, so that id 0052 is not octal."""
 
     def __init__(self, text: str, source: str, first_line: int = 1) -> None:

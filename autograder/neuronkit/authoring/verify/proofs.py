@@ -26,7 +26,7 @@ from neuronkit.judge.reference import ReferenceSolution
 from neuronkit.judge.suites import Run, Suites
 from neuronkit.model.errors import AuthorError
 from neuronkit.model.records import Work
-from neuronkit.model.validation import Document, InvalidYamlError, Strict
+from neuronkit.model.validation import InvalidYamlError, Strict, YamlDocument
 from neuronkit.runtime.answers import read_number
 from neuronkit.runtime.calls import Call, Outcome, Subject
 from neuronkit.runtime.interpreter import serving
@@ -208,7 +208,9 @@ class Proofs:
         path = self._assignment.suite_folder / EQUIVALENTS
         try:
             return (
-                Document(path.read_text("utf-8"), str(path)).validate(_Equivalents).equivalent if path.exists() else {}
+                YamlDocument(path.read_text("utf-8"), str(path)).validate(_Equivalents).equivalent
+                if path.exists()
+                else {}
             )
         except InvalidYamlError as error:
             raise AuthorError(str(error)) from None
