@@ -26,7 +26,7 @@ class Cost:
 
 
 def measure(command, cwd, check=True):
-    """Memory is the sum of the processes' proportional set sizes, sampled five times a second."""
+    """Memory is the sum of the processes' proportional set sizes, sampled only once a second, as that is slow."""
     peaks, done = [0], threading.Event()
     before, started = _children_cpu(), time.perf_counter()
     with tempfile.TemporaryFile() as output:
@@ -47,7 +47,7 @@ def _children_cpu():
 
 
 def _sample(pid, peaks, done):
-    while not done.wait(0.2):
+    while not done.wait(1):
         total = 0
         with contextlib.suppress(psutil.Error):
             root = psutil.Process(pid)

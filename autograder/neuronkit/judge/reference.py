@@ -95,7 +95,7 @@ class ReferenceSolution:
     def close(self) -> None:
         self._folder.cleanup()
 
-    def _is_stateless(self, call: Call) -> bool:
+    def is_stateless(self, call: Call) -> bool:
         return not call.holds_objects and call.action != "script" and self.source.program.is_stateless(call.name)
 
     def restart(self) -> None:
@@ -104,17 +104,18 @@ class ReferenceSolution:
 
     def keep_in_step(self, call: Call) -> None:
         """Take note of a call whose result is not wanted. It is made only if a later result may depend on it."""
-        if not self._is_stateless(call):
+        if not self.is_stateless(call):
             self._postponed.append(call)
 
-    def prepare(self, calls: Sequence[Call]) -> None:
+    def prepare(self, calls: Sequence[Call]) -> Sequence[Outcome]:
         """Do nothing: the model solution runs in this process."""
+        return ()
 
     def call(self, call: Call) -> Outcome:
         """What the model solution gives. The suites ask the same for every student, so what can be is remembered."""
         if call.request in self._outcomes:
             return self._outcomes[call.request]
-        if self._is_stateless(call):
+        if self.is_stateless(call):
             with contextlib.redirect_stdout(io.StringIO()):
                 outcome = self._first_copy.call(call)
             if not outcome.holds_objects:

@@ -157,18 +157,24 @@ class PatchedSubmission:
             return self._holder
         return self._replaced and self._replaced & self._submission.upstream(name)
 
-    def prepare(self, calls: Sequence[Call]) -> None:
+    def prepare(self, calls: Sequence[Call]) -> Sequence[Outcome]:
         """Make now those of these calls that cannot affect any other, and keep each outcome until it is asked for."""
+        made = []
         for name, group in groupby(calls, key=lambda call: call.name):
             batch = [call for call in group if call.action == "call" and not call.holds_objects]
-            if batch and self._submission.is_stateless(name, self._replaced_for(name)):
+            if batch and not self._refusal(name) and self._submission.is_stateless(name, self._replaced_for(name)):
                 for call, outcome in zip(batch, self._make(name, batch), strict=True):
                     self._prepared[call.request].append(outcome)
+                    made.append(outcome)
+        return made
+
+    def _refusal(self, name: str) -> Outcome | None:
+        # A patch may mend the forbidden line, and is confirmed on an edited source, which is checked in its turn.
+        return self._submission.source.refusal(name) if self._edits is None else None
 
     def call(self, call: Call) -> Outcome:
         name = self._name = self._name if call.action == "operate" else call.name
-        # A patch may mend the forbidden line, and is confirmed on an edited source, which is checked in its turn.
-        if self._edits is None and (refusal := self._submission.source.refusal(name)):
+        if refusal := self._refusal(name):
             return refusal
         if prepared := self._prepared.get(call.request):
             return prepared.pop(0)

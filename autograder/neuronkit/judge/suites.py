@@ -1,11 +1,12 @@
 """The pytest plugin: it collects an assignment's suites once, and then runs an exercise's tests on any subject."""
 
 import contextlib
+import hashlib
 import inspect
 import os
 import traceback
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -78,6 +79,8 @@ class Suites:
         self._given: list[object] = []
         self._errors: list[BaseException] = []
         self._is_proving = False
+        # Right work, however it is written, gives one of a few sets of results. Its code is always run to get them.
+        self._passing_replies: set[bytes] = set()
 
     @pytest.fixture
     def student(self) -> Student:
@@ -134,6 +137,7 @@ class Suites:
     def prove(self, seed: int, model: Callable[[str], Subject]) -> None:
         """Take up a seed. No student is judged by a test that the model solution fails, so that is tried first."""
         self.seed, self._is_proving, assignment = seed, True, self.reference.assignment
+        self._passing_replies.clear()
         try:
             for exercise, tests in self._tests.items():
                 for test in tests:
@@ -185,11 +189,36 @@ class Suites:
         tests = [test for test in self._tests[exercise] if only in ("", test.passing.id)]
         # pytest is told which test comes next, and keeps fixtures for it, so its own run cannot be cut short.
         stop_at_failure &= all(test.parameters is not None for test in tests)
-        if seed is None and not stop_at_failure and not only:
-            subject.prepare([call for test in tests for call in test.usual_calls])
+        if seed is not None or stop_at_failure or only:
+            return self._run_tests(tests, seed, stop_at_failure, prepares=seed is None and not only, brief=brief)
+        calls = self.usual_calls(exercise)
+        outcomes = subject.prepare(calls)
+        replies = _digest(exercise, outcomes)
+        if replies in self._passing_replies:
+            return Run(tuple(test.passing for test in tests), list(zip(calls, outcomes, strict=True)), ())
+        run = self._run_tests(tests, None, stop_at_failure=False, prepares=False, brief=brief)
+        if run.passed and self._rests_only_on(run, tests, calls, outcomes):
+            self._passing_replies.add(replies)
+        return run
+
+    def _rests_only_on(self, run: Run, tests: list[_Test], calls: list[Call], outcomes: Sequence[Outcome]) -> bool:
+        """Whether the tests had nothing to go by but these replies, so that the same bytes must pass them again."""
+        asked = [(getattr(call, "request", None), outcome.reply) for call, outcome in run.record]
+        return (
+            len(calls) == len(outcomes)
+            and asked == [(call.request, outcome.reply) for call, outcome in zip(calls, outcomes, strict=True)]
+            and all(outcome.reply and not outcome.holds_objects for outcome in outcomes)
+            and all(test.parameters is not None for test in tests)
+            and all(map(self.reference.is_stateless, calls))
+        )
+
+    def _run_tests(
+        self, tests: list[_Test], seed: int | None, stop_at_failure: bool, prepares: bool, brief: bool
+    ) -> Run:
+        subject = self._student.subject
         checks, differences, blamed = [], [], list[str]()
         for index, test in enumerate(tests):
-            if seed is None and stop_at_failure and not only:
+            if prepares:
                 subject.prepare(test.usual_calls)
             # Each test has its own stream, so that adding a test changes no other test's inputs.
             self._stream = [self.seed if seed is None else seed, zlib.crc32(test.passing.id.encode())]
@@ -280,6 +309,11 @@ class Suites:
                 asked = f"{asked.name}({', '.join(given)})"
             lines.append(asked if outcome.trouble else f"{asked} gave {show(outcome.value, 200)}")
         return "\n".join(filter(None, lines))
+
+
+def _digest(exercise: str, outcomes: Sequence[Outcome]) -> bytes:
+    """A reply starts with its own length, so no two lists of them run together into the same bytes."""
+    return hashlib.sha256(b"".join([exercise.encode(), b"\0", *(outcome.reply for outcome in outcomes)])).digest()
 
 
 def _difference_behind(error: BaseException, record: Record) -> Difference | None:

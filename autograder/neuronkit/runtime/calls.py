@@ -93,6 +93,7 @@ class Outcome:
     steps: int = 0  # lines of the student's code that ran, if they were counted
     argument_returned: int | str | None = None  # the position or keyword of the argument that `value` itself is
     holds_objects: bool = False  # there is an Opaque somewhere in `value` or `after`
+    reply: bytes = field(default=b"", repr=False, compare=False)  # the message that it was read from, if any
 
     @property
     def changed(self) -> list[int | str]:
@@ -101,15 +102,15 @@ class Outcome:
 
     def encoded(self, hold: Callable[[Any], Opaque]) -> bytes:
         """The outcome as a message, or TooLargeError."""
-        details = tuple(vars(self).values())[1:-1]
+        details = tuple(vars(self).values())[1:-2]
         return encode(("done", self.value, *(details if details != _USUAL else ())), hold=hold, limited=True)
 
     @classmethod
-    def from_fields(cls, fields: Sequence[Any], holds_objects: bool) -> "Outcome":
+    def from_fields(cls, fields: Sequence[Any], holds_objects: bool, reply: bytes = b"") -> "Outcome":
         """An outcome from the fields of a message that student code may have written, or MalformedError."""
         match fields:
             case [value]:
-                return cls(value, holds_objects=holds_objects)
+                return cls(value, holds_objects=holds_objects, reply=reply)
             case [value, trouble, str(error), str(message), tuple(trace), bool(warned), dict(after), int(steps), same]:
                 keys = after if same is None else [*after, same]
                 is_known = type(trouble) is str and trouble in _REPORTED
@@ -118,11 +119,12 @@ class Outcome:
                     error = error and builtin_error(error).__name__
                     message = message[:500].encode(errors="replace").decode()
                     value, trace = None if trouble else value, trace[-MAX_TRACE:]
-                    return cls(value, kind, error, message, trace, warned, after, max(steps, 0), same, holds_objects)
+                    details = error, message, trace, warned, after, max(steps, 0), same
+                    return cls(value, kind, *details, holds_objects, reply)
         raise MalformedError("not an outcome")
 
 
-_USUAL = dataclasses.astuple(Outcome())[1:-1]
+_USUAL = dataclasses.astuple(Outcome())[1:-2]
 
 
 def _is_line(entry: object) -> bool:
@@ -139,7 +141,7 @@ def read_message(frame: bytes) -> Any:
 
     match decode(frame, find=note):
         case ("done", *fields):
-            return Outcome.from_fields(fields, bool(objects))
+            return Outcome.from_fields(fields, bool(objects), frame)
         case message:
             return message
 
@@ -147,8 +149,11 @@ def read_message(frame: bytes) -> Any:
 class Subject(Protocol):
     """A program that takes calls: a submission, the model solution, or a wrong version from the catalogue."""
 
-    def prepare(self, calls: Sequence[Call]) -> None:
-        """Take note that these calls are about to be made. It must not change what any call gives."""
+    def prepare(self, calls: Sequence[Call]) -> Sequence[Outcome]:
+        """Take note that these calls are about to be made. It must not change what any call gives.
+
+        Returns the outcomes of those that it has made early, in order.
+        """
 
     def call(self, call: Call) -> Outcome: ...
 

@@ -37,8 +37,9 @@ class Interpreter(Loader):
         self._patch: Sequence[Any] = ()
         self._unpatched: list[tuple[dict[str, Any], dict[str, Any]]] = []
 
-    def prepare(self, calls: Sequence[Call]) -> None:
+    def prepare(self, calls: Sequence[Call]) -> Sequence[Outcome]:
         """Do nothing: in one process, nothing is gained by knowing of calls early."""
+        return ()
 
     def call(self, call: Call, step_limit: int = 0) -> Outcome:
         for handle, function in call.callbacks.items():
