@@ -151,8 +151,9 @@ def large_class(scratch):
     options = ["--results", results_of(large)]
     repeats = {"`grade` again, unchanged": neuronkit("grade", large, *options)}
     for kind, roster in _rosters(scratch, [path.stem for path in sorted(large.iterdir())]).items():
+        maximum = ["--out-of", 100] * (kind == "moodle")
         repeats[f"`export --to {kind}`"] = neuronkit(
-            "export", "--to", kind, "--out", scratch / f"out.{kind}", *options, *roster
+            "export", "--to", kind, "--out", scratch / f"out.{kind}", *options, *roster, *maximum
         )
     for work, cost in repeats.items():
         share = cost.seconds / first.seconds
