@@ -8,9 +8,11 @@ import time
 import psutil
 import pytest
 from gradebook.school import work
+from samples import with_body
 
 pytestmark = pytest.mark.slow
 CLASS = 16
+BEFORE_THE_WAIT = 3
 
 
 def hand_in(school):
@@ -18,16 +20,23 @@ def hand_in(school):
         school.write(f"in/s{number:02}.py", work(f"answer {number}"))
 
 
-def wait_for_two_results(school, run):
-    while len(list(school.derived.glob("feedback/*.html"))) < 2:
+def hand_in_with_one_that_waits(school):
+    """A run with one job gets no further than that submission, however fast the machine is."""
+    hand_in(school)
+    school.write(f"in/s{BEFORE_THE_WAIT:02}.py", work(**with_body("sigmoid", "import time\ntime.sleep(10**6)")))
+    school.configure("cpu_seconds: 1", "cpu_seconds: 60")
+
+
+def wait_for_the_earlier_results(school, run):
+    while len(list(school.derived.glob("feedback/*.html"))) < BEFORE_THE_WAIT:
         assert run.poll() is None, run.stdout.read()
         time.sleep(0.01)
 
 
 def test_a_worker_that_dies_fails_the_run_after_the_rest_is_written(empty):
-    hand_in(empty)
+    hand_in_with_one_that_waits(empty)
     with empty.start("grade", "in", "--jobs", 1) as run:
-        wait_for_two_results(empty, run)
+        wait_for_the_earlier_results(empty, run)
         [worker] = psutil.Process(run.pid).children()
         worker.kill()
         assert "The grader failed on 1" in run.communicate()[0]
@@ -38,17 +47,21 @@ def test_a_worker_that_dies_fails_the_run_after_the_rest_is_written(empty):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_keeps_every_finished_result(empty, ending):
-    hand_in(empty)
+    hand_in_with_one_that_waits(empty)
     with empty.start("grade", "in", "--jobs", 1, start_new_session=True) as run:
-        wait_for_two_results(empty, run)
+        wait_for_the_earlier_results(empty, run)
+        [worker] = psutil.Process(run.pid).children()
         os.killpg(run.pid, ending)
+        run.wait()
+        if ending == signal.SIGKILL:
+            worker.terminate()  # Left alone, it would sit out this submission's time limit before it ended.
         assert "Traceback" not in run.communicate()[0]
     assert run.returncode != 0
-    grades = empty.book().grades()
-    finished = sum(grade.total == 85 for grade in grades)
-    assert 2 <= finished < CLASS == len(grades)
-    assert sum(grade.status == "grader_error" and grade.total is None for grade in grades) == CLASS - finished
-    assert f"Ran the tests on {CLASS - finished}" in empty.run("grade")
+    left = CLASS - BEFORE_THE_WAIT
+    outcomes = [(grade.status, grade.total) for grade in empty.book().grades()]
+    assert outcomes == [("graded", 85)] * BEFORE_THE_WAIT + [("grader_error", None)] * left
+    hand_in(empty)
+    assert f"Ran the tests on {left}" in empty.run("grade", "in")
     assert [row["total"] for row in empty.students().values()] == [85] * CLASS
 
 

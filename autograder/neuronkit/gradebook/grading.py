@@ -43,13 +43,15 @@ def judge(
 
     saver = _ResultSaver(book, attempts, waiting)
     jobs = min(jobs or cores(), len(attempts))
+    results = judge_all(book.assignment, works(), jobs=jobs, unconfined=unconfined, on_long_wait=saver.save)
     try:
-        with closing(judge_all(book.assignment, works(), jobs=jobs, unconfined=unconfined)) as results:
+        with closing(results):
             for key, result in results:
-                yield from saver.add(key, result)
+                saver.add(key, result)
+                yield from saver.take_finished()
     finally:
-        last = saver.save()
-    yield from last
+        saver.save()
+    yield from saver.take_finished()
 
 
 class _ResultSaver:
@@ -63,17 +65,23 @@ class _ResultSaver:
             for key in keys:
                 self._students[key].append(student)
         self._unsaved: dict[str, Result] = {}
+        self._finished: list[Row] = []
         self._saved_at = 0.0
 
-    def add(self, key: str, result: Result) -> list[Row]:
+    def add(self, key: str, result: Result) -> None:
         self._unsaved[key] = result
-        return self.save() if time.monotonic() - self._saved_at > _SAVE_EVERY else []
+        if time.monotonic() - self._saved_at > _SAVE_EVERY:
+            self.save()
 
-    def save(self) -> list[Row]:
-        """Returns the rows that are now finished."""
+    def take_finished(self) -> list[Row]:
+        """The rows that have been finished and saved since this was last asked."""
+        finished, self._finished = self._finished, []
+        return finished
+
+    def save(self) -> None:
         book, results, finished = self._book, dict(self._unsaved), []
         if not results:
-            return []
+            return
         with book.store.transaction():
             for key, result in results.items():
                 book.results.save(self._attempts[key], result, book.rules)
@@ -83,5 +91,5 @@ class _ResultSaver:
                 self._left[student].discard(key)
                 finished += [] if self._left[student] else [book.rejudged(self._snapshot, student)]
         book.publisher.publish_pages(finished, {key: result.display for key, result in results.items()})
+        self._finished += finished
         self._saved_at = time.monotonic()
-        return finished

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from neuronkit.sandbox.refusal import refuse_on_windows
 
 K = TypeVar("K")
 _WAITING_PER_WORKER = 4
+_LONG_WAIT = 0.5  # seconds
 
 
 class Worker:
@@ -103,9 +104,17 @@ def judge_one(assignment: Assignment, work: Work, unconfined: bool = False) -> R
 
 
 def judge_all(
-    assignment: Assignment, works: Iterable[tuple[K, Work]], *, jobs: int, unconfined: bool = False
+    assignment: Assignment,
+    works: Iterable[tuple[K, Work]],
+    *,
+    jobs: int,
+    unconfined: bool = False,
+    on_long_wait: Callable[[], None] = lambda: None,
 ) -> Generator[tuple[K, Result], None, None]:
-    """Results as they finish. `works` is read lazily, in the caller's thread. Closing this ends the workers."""
+    """Results as they finish. Closing this ends the workers.
+
+    In the caller's thread, `works` is read lazily, and `on_long_wait` is called when the next result is slow to come.
+    """
     waiting: queue.SimpleQueue[tuple[K, Work] | None] = queue.SimpleQueue()
     finished: queue.SimpleQueue[tuple[K, Result] | Exception] = queue.SimpleQueue()
     workers: list[Worker] = []
@@ -118,7 +127,11 @@ def judge_all(
             finished.put(error)
 
     def next_result() -> tuple[K, Result]:
-        result = finished.get()
+        try:
+            result = finished.get(timeout=_LONG_WAIT)
+        except queue.Empty:
+            on_long_wait()
+            result = finished.get()
         if isinstance(result, Exception):
             raise result
         return result
