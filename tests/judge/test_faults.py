@@ -51,6 +51,32 @@ def test_a_test_that_crashes_on_one_students_values_gives_no_score(tmp_path):
         assert worker.judge(RIGHT).judgement.exercises["sigmoid"].passed
 
 
+FAULTS = {
+    "the child is killed": "[each.kill() for zygote in psutil.Process().children() for each in zygote.children()]",
+    "the engine fails": "student.subject.call = lambda call: open('/no/such/file')",
+    "the judge is stuck": "signal.raise_signal(signal.SIGPROF)",
+    "the model solution fails": "student.sigmoid.matches('text')",
+}
+
+
+@pytest.mark.parametrize("handling", ["pass", "raise", "assert False"])
+@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
+def test_a_test_that_catches_our_fault_gives_neither_points_nor_a_zero(tmp_path, fault, handling):
+    text = f"""
+import psutil, signal
+def test_more(student):
+    if student.names.sigmoid(np.zeros(1))[0] == 0:
+        try:
+            {fault}
+            student.names.sigmoid(np.ones(1))
+        except Exception:
+            {handling}
+"""
+    zero = Work("zero.py", script(cells(**with_body("sigmoid", "return np.zeros(np.shape(z))"))))
+    judgement = judge_one(with_test(tmp_path, text), zero).judgement
+    assert (judgement.status, judgement.exercises) == ("grader_error", {})
+
+
 def test_an_authors_own_fixtures_and_parameters_work_for_every_student(tmp_path):
     text = "@pytest.fixture\ndef z():\n    yield np.zeros(1)\n@pytest.mark.parametrize('shift', [0, 7])\n"
     assignment = with_test(tmp_path, text + "def test_more(student, z, shift): student.sigmoid.matches(z + shift)")

@@ -124,7 +124,9 @@ def with_visible_test(
     student = Student(reference, subject)
     for test in reference.visible_tests[exercise]:
         with contextlib.suppress(Stopped), _as_in_a_notebook(student, test.code, 0):
-            if failed := test.run(student, isinstance=is_instance, type=type_of):
+            failed = test.run(student, isinstance=is_instance, type=type_of)
+            student.raise_engine_fault()
+            if failed:
                 problem = f"It fails a visible test: {test.title}"
                 return replace(result, problem=problem, example=Example(*failed[1:], problem))
     return result

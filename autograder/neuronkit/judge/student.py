@@ -4,7 +4,7 @@ import copy
 import itertools
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from neuronkit.runtime.compare import TOLERANCE, Mismatch, conform, describe_fai
 from neuronkit.runtime.examples import CHANGED, WARNED
 from neuronkit.runtime.tables import is_table
 
+T = TypeVar("T")
 _MOST_ITEMS = 100_000  # that a test may draw from one of the student's iterators
 _OWN_NAMES = ("__name__", "__qualname__")
 _WATCHED_COPIES = 32  # the latest attributes that a test has read, and may change in place
@@ -53,6 +54,20 @@ class Student:
         self.copies: deque[_AttributeCopy] = deque(maxlen=_WATCHED_COPIES)
         self.names_used = 0
         self.variables: dict[str, Any] = {}  # the globals that the test has set for the student's code
+        self._fault: Exception | None = None
+
+    def from_engine(self, request: Callable[..., T], *args: Any) -> T:
+        """Make a request of the engine. What the student's code does is an outcome, so an exception is our fault."""
+        try:
+            return request(*args)
+        except Exception as error:
+            self._fault = self._fault or error
+            raise
+
+    def raise_engine_fault(self) -> None:
+        """Call this after a test, whose own `except` may have taken our fault for the student's exception."""
+        if self._fault:
+            raise self._fault
 
     def __getattr__(self, name: str) -> "_Proxy":
         if name not in self.reference.assignment.functions:
@@ -61,7 +76,7 @@ class Student:
 
     def answer(self, name: str) -> Any:
         """The value of a question's variable, as plain data of any form. A blank one fails the test."""
-        outcome = self.subject.answer(name)
+        outcome = self.from_engine(self.subject.answer, name)
         self.record.append((name, outcome))
         if not outcome.trouble and is_blank(outcome.value):
             raise Mismatch("blank", "It is not answered yet.")
@@ -176,7 +191,7 @@ class _Proxy:
         return self._student.reference.returns.get(self._name, ())
 
     def _expected(self, model: Outcome) -> Any:
-        return self._student.reference.value_of(self._name, model)
+        return self._student.from_engine(self._student.reference.value_of, self._name, model)
 
     def _run(
         self, args: Sequence[Any], kwargs: Mapping[str, Any], with_model: bool = False
@@ -185,11 +200,11 @@ class _Proxy:
         student, kwargs = self._student, self._keywords | dict(kwargs)
         call = self._call(args, kwargs, False)
         assert call
-        outcome = student.subject.call(call)
+        outcome = student.from_engine(student.subject.call, call)
         student.record.append((call, outcome))
         twin = None if self._direct else self._call(args, kwargs, True) if student.objects else call
         if twin and (with_model or outcome.holds_objects):
-            return outcome, student.reference.call(twin)
+            return outcome, student.from_engine(student.reference.call, twin)
         if twin:
             student.reference.keep_in_step(twin)
         return outcome, None

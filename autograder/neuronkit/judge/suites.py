@@ -262,21 +262,23 @@ class Suites:
         return failed, difference
 
     def _invoke(self, test: _Test, following: pytest.Function | None) -> BaseException | None:
-        """Run one test. Returns the exception that ended it, if one did."""
+        """Run one test. Returns the exception that ended it, if one did, and raises a fault of the engine's."""
+        self._errors, self._given = [], []
         if test.parameters is None:
-            self._errors, self._given = [], []
             test.item.ihook.pytest_runtest_protocol(item=test.item, nextitem=following)
-            return next(iter(self._errors), None)
-        given = {"student": self._student, **_parameters_of(test.item)}
+        else:
+            self._call_directly(test.item, test.parameters)
+        self._student.raise_engine_fault()
+        return next(iter(self._errors), None)
+
+    def _call_directly(self, item: pytest.Function, parameters: Sequence[str]) -> None:
+        given = {"student": self._student, **_parameters_of(item)}
         try:
-            test.item.function(
-                **{n: given[n] if n in given else np.random.default_rng(self._stream) for n in test.parameters}
-            )
+            item.function(**{n: given[n] if n in given else np.random.default_rng(self._stream) for n in parameters})
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            return error
-        return None
+            self._errors.append(error)
 
     def _refuse_faults_of_the_suite(self, item: pytest.Function, error: BaseException) -> None:
         if isinstance(error, KitError):

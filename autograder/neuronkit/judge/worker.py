@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import TYPE_CHECKING
 
-from neuronkit.model.errors import AuthorError, GraderError, KitError, UserError
+from neuronkit.model.errors import AuthorError, KitError, UserError
 from neuronkit.model.records import Judgement, Result
 from neuronkit.sandbox.sandbox import Sandbox
 
@@ -42,19 +42,24 @@ def main() -> None:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Clearing up must not be cut short.
 
 
-def _give_up(number: int, frame: FrameType | None) -> None:
-    place = f", in {frame.f_code.co_filename}, line {frame.f_lineno}" if frame else ""
-    raise GraderError(f"The grader itself took too long over this submission{place}.")
-
-
 def _serve(connection: Connection, judge: "Judge") -> None:
-    signal.signal(signal.SIGPROF, _give_up)
+    def give_up(number: int, frame: FrameType | None) -> None:
+        # Sent from here, since the code that is stuck may catch whatever is raised in it, and go on to a score.
+        place = f", in {frame.f_code.co_filename}, line {frame.f_lineno}" if frame else ""
+        connection.send(
+            Result(Judgement("grader_error", f"The grader itself took too long over this submission{place}."))
+        )
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGPROF, give_up)
     connection.send(None)
     while True:
         work = connection.recv()
         signal.setitimer(signal.ITIMER_PROF, judge.own_seconds)
         try:
-            connection.send(judge.judge(work))
+            result = judge.judge(work)
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            connection.send(result)
         except UserError:
             raise
         except Exception as error:
