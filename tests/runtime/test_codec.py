@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from neuronkit.runtime.codec import MalformedError, Opaque, TooLargeError, decode, encode
+from neuronkit.runtime.codec import MalformedError, Opaque, TooLargeError, decode, encode, framed
 from neuronkit.runtime.compare import Mismatch, expect, show
 
 quick = settings(derandomize=True, deadline=None, max_examples=200)
@@ -112,8 +112,15 @@ def test_any_value_can_be_shown_and_compared(value, expected):
 def test_any_bytes_are_a_message_or_are_malformed(frame):
     with contextlib.suppress(MalformedError):
         message = decode(frame)
-        # Sorted, since a set's items may come back in another order.
-        assert sorted(encode(decode(encode(message)))) == sorted(encode(message))
+        first, again = encode(message), encode(decode(encode(message)))
+        # A set's items may come back in another order.
+        assert sorted(again) == sorted(first) if b'set"' in first else again == first
+
+
+def test_anything_after_the_structure_is_malformed():
+    assert decode(framed(b"7")) == 7
+    with pytest.raises(MalformedError):
+        decode(framed(b"7 8"))
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ _BUILT_IN_TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, s
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 _PLAIN_DTYPE = re.compile(r"[<>|](?:[biufcSU]\d{1,6}|[mM]8(?:\[\w{1,8}\])?)")
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
-_from_json = json.JSONDecoder().raw_decode
+_from_json = json.JSONDecoder().decode
 
 
 @dataclasses.dataclass(frozen=True)
@@ -94,7 +94,7 @@ def decode(frame: bytes, *, find: Callable[[Opaque], Any] | None = None, records
     """Plain data, or MalformedError, whatever the bytes are. `find` gives the object for each handle."""
     try:
         start = HEADER.size + HEADER.unpack_from(frame)[0]
-        return _Unpacker(frame, start, find, records).unpack(_from_json(frame[HEADER.size : start].decode())[0], 0)
+        return _Unpacker(frame, start, find, records).unpack(_from_json(frame[HEADER.size : start].decode()), 0)
     except Exception as error:  # NumPy and pandas refuse bad parts with errors of many kinds.
         raise MalformedError(f"a malformed message ({type(error).__name__})") from None
 
