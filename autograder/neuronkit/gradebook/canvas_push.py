@@ -11,7 +11,7 @@ from neuronkit.gradebook.gradebook import Gradebook
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import LATE_PENALTY, PLACES
 from neuronkit.lms.canvas_api import CanvasClient, CanvasRefusedError, CanvasSubmission
-from neuronkit.lms.export import Controls, LeftOut, Options, fill_column
+from neuronkit.lms.export import SPLIT_GROUP, Controls, LeftOut, Options, fill_column, in_split_groups
 from neuronkit.lms.roster import read_roster
 from neuronkit.lms.spreadsheets import number
 from neuronkit.model.dates import in_zone
@@ -116,18 +116,15 @@ class CanvasPush:
         """Unless members are graded one by one there, Canvas gives one member's grade to the whole group."""
         if self.canvas.assignment.grade_group_students_individually:
             return updates
-        planned, grades = {update.user: update.grade for update in updates}, defaultdict(set)
-        for user in self.canvas.users:
-            now = self.canvas.submissions.get(user.id)
-            if user.id in self.canvas.groups and now and not now.excused:
-                grades[self.canvas.groups[user.id]].add(planned.get(user.id))
-        reason = (
-            "Canvas would give this grade to their whole group, whose grades differ or are left out. "
-            "Tick `Assign grades to each student individually` there."
-        )
-        split = [each for each in updates if len(grades[self.canvas.groups.get(each.user, "")]) > 1]
-        self.left_out += [LeftOut(each.row.student, each.row.grade.name, reason) for each in split]
-        return [each for each in updates if each.user not in {other.user for other in split}]
+        canvas, members = self.canvas, defaultdict[str, list[int]](list)
+        for user, group in canvas.groups.items():
+            members[group].append(user)
+        teammates = {user: members[group] for user, group in canvas.groups.items()}
+        reached = {user.id for user in canvas.users if (now := canvas.submissions.get(user.id)) and not now.excused}
+        split = set(in_split_groups({each.user: each.grade for each in updates}, teammates, reached))
+        rows = (each.row for each in updates if each.user in split)
+        self.left_out += [LeftOut(row.student, row.grade.name, f"{SPLIT_GROUP}.") for row in rows]
+        return [each for each in updates if each.user not in split]
 
     def sets_grade(self, update: GradeUpdate, now: CanvasSubmission | None = None) -> bool:
         now = now or self.canvas.submissions[update.user]

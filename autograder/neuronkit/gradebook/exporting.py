@@ -37,11 +37,12 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
     mine, worksheet = last.pop(name), book.roster("moodle") if kind == "moodle" else None
     if options.out_of is None and not options.column:
         options = replace(options, out_of=mine.get("out_of"))
-    rows, edits = book.snapshot().rows, book.snapshot().edit_state
+    snapshot = book.snapshot()
+    rows, edits = snapshot.rows, snapshot.edit_state
     penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
     return AssignmentGrades(
         name,
-        book.grades(),
+        [row.grade for row in rows.values()],
         options,
         book.directory().people,
         last_column=mine.get("column", ""),

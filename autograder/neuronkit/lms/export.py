@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from neuronkit.lms.grade_sheet import Column, read_amount
 from neuronkit.lms.identity import Claim, Directory
@@ -17,8 +17,13 @@ from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
 from neuronkit.model.wording import listed
 
+K = TypeVar("K")
 Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
+SPLIT_GROUP = (
+    "Canvas would give this grade to their whole group, whose grades differ or are left out. "
+    "Tick `Assign grades to each student individually` there"
+)
 
 
 @dataclass(frozen=True)
@@ -309,19 +314,27 @@ def _safe_for_canvas(filled: FilledColumn, assignment: AssignmentGrades) -> Fill
         "Their total includes a late penalty, and a late policy in Canvas would deduct again. "
         f"If Canvas has none, use {options.controls.no_late_policy}. `neuronkit push canvas` deducts once either way."
     )
-    split = (
-        "Canvas would give this grade to their whole group, whose grades differ or are left out. "
-        f"Tick `Assign grades to each student individually` there, and then use {options.controls.individual_grades}."
-    )
+    split = f"{SPLIT_GROUP}, and then use {options.controls.individual_grades}."
     reasons = {each: late for each in students if each in assignment.late_twice and not options.no_late_policy}
     sent = {student: filled.cells[person] for student, person in students.items() if student not in reasons}
     reached = {grade.student for person, grade in filled.grades.items() if not _is_excused(person, filled.column)}
-    for student in () if options.individual_grades else sent:
-        if any(sent.get(each) != sent[student] for each in assignment.teammates.get(student, ()) if each in reached):
-            reasons[student] = split
+    if not options.individual_grades:
+        reasons |= dict.fromkeys(in_split_groups(sent, assignment.teammates, reached), split)
     left_out = [LeftOut(students[student].id, students[student].name, why) for student, why in reasons.items()]
     cells = {person: filled.cells[person] for student, person in students.items() if student not in reasons}
     return replace(filled, cells=cells, left_out=filled.left_out + left_out)
+
+
+def in_split_groups(sent: Mapping[K, object], teammates: Mapping[K, Collection[K]], reached: Collection[K]) -> list[K]:
+    """Those whose grade Canvas would also give to a teammate who is to have another grade, or none.
+
+    `reached` holds all whom a group's grade can change, which leaves out the excused.
+    """
+    return [
+        student
+        for student, grade in sent.items()
+        if any(sent.get(each) != grade for each in teammates.get(student, ()) if each in reached)
+    ]
 
 
 def _changes(filled: FilledColumn, roster: Roster) -> Iterator[str]:
