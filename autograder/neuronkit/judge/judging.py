@@ -21,7 +21,6 @@ from neuronkit.source.document import UnreadableError
 from neuronkit.source.submission import Source
 
 _MOST_NOTICES = 5
-_NO_STEP_LIMIT = 10**15
 _NEVER_LOADS = (
     "Too many statements outside any function never finish, or make Python stop, for the work to be loaded. "
     "Take out what is not part of the work, and hand it in again."
@@ -50,9 +49,7 @@ class Judge:
         try:
             with contextlib.ExitStack() as stack:
                 model = stack.enter_context(self.running(self._reference.source))
-                self._suites.prove(
-                    seed, lambda name: self._at_check(model, name, stack).patched(step_limit=lambda _: _NO_STEP_LIMIT)
-                )
+                self._suites.prove(seed, lambda name: self._at_check(model, name, stack).counting_steps())
         except NeverLoadsError:
             raise AuthorError(f"{path} does not load within the config's limits.") from None
 

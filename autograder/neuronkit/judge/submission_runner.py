@@ -17,6 +17,7 @@ from neuronkit.source.submission import Source
 _REMEMBERED_BYTES = 32 * 2**20
 _LIMITS_PER_FUNCTION = 12  # all of a function's calls together may take this many time limits
 _BLOW_UPS = 2
+_NO_STEP_LIMIT = 10**15
 
 
 class WorkingVersions:
@@ -95,6 +96,10 @@ class SubmissionRunner:
         edits: Sequence[Step] | None = None,
     ) -> "PatchedSubmission":
         return PatchedSubmission(self, frozenset(replaced), step_limit, edits)
+
+    def counting_steps(self) -> "PatchedSubmission":
+        """The work as it is written, with the lines that each call runs counted, and no limit on them."""
+        return self.patched(step_limit=lambda call: _NO_STEP_LIMIT)
 
     def try_edits(self, name: str, replaced: frozenset[str], trials: Sequence[Trial]) -> Iterator[Outcome]:
         """Trials of edited code have limits of their own, since the code as it was written may have used its up."""

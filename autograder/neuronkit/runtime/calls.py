@@ -201,21 +201,21 @@ def write_back(args: Sequence[Any], kwargs: Mapping[str, Any], after: Mapping[in
     """Change the caller's arguments as the call changed its copies of them."""
     given = by_place(args, kwargs)
     for key in given.keys() & after.keys():
-        overwrite(given[key], after[key])
+        _overwrite(given[key], after[key])
 
 
-def overwrite(old: Any, new: Any) -> Any:
+def _overwrite(old: Any, new: Any) -> Any:
     """Make `old` equal to `new` where it can change in place. Returns the one that now holds the value."""
     if isinstance(old, np.ndarray) and isinstance(new, np.ndarray) and (old.shape, old.dtype) == (new.shape, new.dtype):
         old[...] = new
     elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        return tuple(map(overwrite, old, new))
+        return tuple(map(_overwrite, old, new))
     elif isinstance(old, list) and isinstance(new, list):
         # An entry that was only moved must not be overwritten by what took its place, since it may be shared.
         unshared = len(old) == len(new) and all(isinstance(item, np.ndarray) for item in old)
-        old[:] = map(overwrite, old, new) if unshared and len(set(map(id, old))) == len(old) else new
+        old[:] = map(_overwrite, old, new) if unshared and len(set(map(id, old))) == len(old) else new
     elif isinstance(old, dict) and isinstance(new, dict):
-        entries = {key: overwrite(old.get(key), item) for key, item in new.items()}
+        entries = {key: _overwrite(old.get(key), item) for key, item in new.items()}
         old.clear()
         old.update(entries)
     elif isinstance(old, set) and isinstance(new, set):

@@ -234,7 +234,7 @@ def _failed_checks(judge: Judge, suites: Suites) -> list[tuple[str, str]]:
     failed = []
     for exercise in suites.reference.assignment.exercises:
         with judge.running(suites.reference.source.at_check(exercise)) as model:
-            subject = model.patched(step_limit=lambda call: sys.maxsize)  # as slowly as when a worker proves it
+            subject = model.counting_steps()  # as slowly as when a worker proves it
             for check in suites.test_ids(exercise):
                 if error := suites.error_of(exercise, check, subject):
                     failed.append((check, f"fails here with the notebook's own solution ({error})"))
