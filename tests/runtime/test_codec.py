@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from neuronkit.runtime.codec import MalformedError, Opaque, TooLargeError, decode, encode, framed
+from neuronkit.runtime.codec import MalformedError, Opaque, TooLargeError, decode, encode
 from neuronkit.runtime.compare import Mismatch, expect, show
 
 quick = settings(derandomize=True, deadline=None, max_examples=200)
