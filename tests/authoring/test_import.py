@@ -162,6 +162,24 @@ def test_each_test_that_cannot_be_carried_is_named_and_goes_to_a_ta(tmp_path):
     assert sum(conversion.points.values()) == 2 and list(conversion.written_points.values()) == [2] * len(tests)
 
 
+def test_cells_that_start_with_a_space_are_read_as_jupyter_reads_them(tmp_path):
+    cells = [
+        nbformat.v4.new_code_cell(" one = 1\ntwo = 2"),
+        FIRST[1],
+        check("t", 1, " assert f(one) == two\nassert f(2) == 3"),
+    ]
+    assert "1 of 1 test cells came over" in Imported(tmp_path, "source", cells).output
+
+
+def test_a_solution_cell_that_fails_costs_only_its_own_tests(tmp_path):
+    old = answer("b", "### BEGIN SOLUTION\ntotal = np.removed_long_ago([1])\n### END SOLUTION")
+    cells = [*FIRST[:2], check("works", 1, "assert f(1) == 2"), old, check("sums", 2, "assert total == 1")]
+    course = Course(new_course(tmp_path).root)
+    conversion = import_notebook(course, write_notebook(tmp_path, cells), "lab").conversion
+    assert (conversion.points, conversion.written_points) == ({"f": 1}, {"sums": 2})
+    assert "removed_long_ago" in conversion.left_out[0].reason
+
+
 def test_a_visible_test_that_fails_in_pytests_way_is_shown_like_any_other(tmp_path):
     code = "import pytest\nif 'f' not in dir():\n    raise NameError\nwith pytest.raises(TypeError):\n    f('')"
     imported = Imported(tmp_path, "source", [*FIRST[:2], check("refuses", 1, code)])
@@ -217,6 +235,10 @@ def notebook_of(*cells):
     ("content", "message"),
     [
         (notebook_of(*FIRST)[:300], "damaged"),
+        (
+            notebook_of(nbformat.v4.new_code_cell("x = 1"), check("t", 1, "assert x == 1")),
+            "no cell that is marked as an answer",
+        ),
         ("print('a script')", "not a Jupyter notebook"),
         ('{"nbformat": 4, "nbformat_minor": 2, "metadata": {}, "cells": [{"source": 3}]}', "damaged"),
         (notebook_of(FIRST[0]), "neither nbgrader's"),
@@ -240,11 +262,12 @@ def test_a_damaged_or_foreign_file_changes_nothing(tmp_path, content, message):
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(is_otter=st.booleans(), data=st.data())
-def test_a_notebook_with_cells_and_lines_lost_is_converted_or_refused(is_otter, data):
+def test_a_notebook_with_cells_lost_and_lines_lost_or_indented_is_converted_or_refused(is_otter, data):
     cells = otter_cells() if is_otter else nbgrader_cells()
     for cell in data.draw(st.lists(st.sampled_from(cells), max_size=3)):
         lines = cell.source.split("\n")
-        del lines[data.draw(st.integers(0, len(lines) - 1))]
+        number = data.draw(st.integers(0, len(lines) - 1))
+        lines[number : number + 1] = data.draw(st.sampled_from([[], [f" {lines[number]}"]]))
         cell.source = "\n".join(lines)
     del cells[data.draw(st.integers(0, len(cells) - 1))]
     notebook = nbformat.v4.new_notebook(cells=cells)

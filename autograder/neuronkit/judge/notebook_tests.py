@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import inspect
-import io
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -49,16 +48,16 @@ def notebook_test(*, visible: bool = False, for_everyone: bool = False) -> Calla
 @contextlib.contextmanager
 def _as_in_a_notebook(student: Student, code: str, seed: int) -> Iterator[None]:
     """Silence, the modules beside the notebook, and random numbers that are the same for every student."""
-    subject, prelude, unread = student.subject, student.reference.assignment.prelude, io.StringIO()
+    subject, prelude = student.subject, student.reference.assignment.prelude
     random.seed(seed)
     np.random.seed(seed % 2**32)
     exec(prelude, {"np": np})
     student.subject = _SharedRandomness(subject) if "seed(" in code + prelude else subject
     try:
-        with contextlib.redirect_stdout(unread), contextlib.redirect_stderr(unread), student.reference.importing():
+        with student.notebook.for_one_test(), student.reference.importing():
             yield
     finally:
-        student.subject, student.variables = subject, {}
+        student.subject = subject
 
 
 class _SharedRandomness:

@@ -152,6 +152,10 @@ class ReferenceSolution:
         value = getattr(self.solution, name, None)
         return inspect.isfunction(value) or inspect.isclass(value)
 
+    def is_exception_class(self, name: str) -> bool:
+        value = getattr(self.solution, name, None)
+        return inspect.isclass(value) and issubclass(value, Exception)
+
     def can_stand_in(self, name: str) -> bool:
         """Only a function can. One with no parameters is an answer: standing in, it would hand that answer over."""
         return bool(self.parameters[name]) and not inspect.isclass(getattr(self.solution, name))
@@ -161,12 +165,16 @@ class ReferenceSolution:
         return {name: tuple(self._signature(name).parameters) for name in self.assignment.functions}
 
     def _signature(self, name: str) -> inspect.Signature:
-        if not hasattr(self.solution, name):
-            self.value_of(name, self._first_copy.call(Call(name, action="read")))
+        self.require_defined(name)
         try:
             return inspect.signature(getattr(self.solution, name))
-        except (TypeError, ValueError):
+        except (AttributeError, TypeError, ValueError):
             return inspect.Signature()
+
+    def require_defined(self, name: str) -> None:
+        """Raise an AuthorError that says why, if the solution did not get as far as defining the name."""
+        if not hasattr(self.solution, name):
+            self.value_of(name, self._first_copy.call(Call(name, action="read")))
 
     def _result_names(self, function: str) -> tuple[str, ...]:
         """Messages call the results what the solution's last line calls them: `return dw, db`, or `return grads`."""
@@ -216,7 +224,7 @@ class ReferenceSolution:
         # Under rules the model's values are one answer among many, and may be the very answer that is graded.
         shown = tuple(_blanked(it.value) if case.rules else it.value for case, it in zip(cases, model, strict=True))
         # Having no parameters makes a function an answer, whose mistakes stay hidden. A class's methods have some.
-        parameters = self.parameters[name] or ("self",) * inspect.isclass(getattr(self.solution, name))
+        parameters = self.parameters[name] or ("self",) * inspect.isclass(getattr(self.solution, name, None))
         examples = Examples(name, parameters, self.returns[name], cases, shown, *self._stub_of(name))
         for index, outcome in enumerate(model):
             if fault := _fault_of_model(examples, index, outcome):

@@ -2,21 +2,23 @@
 
 import copy
 import itertools
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from neuronkit.judge.notebook_state import NotebookState
 from neuronkit.judge.reference import ReferenceSolution
 from neuronkit.runtime.answers import is_blank
 from neuronkit.runtime.calls import (
+    Action,
     Call,
     Outcome,
     Subject,
     builtin_error,
     by_place,
-    raised_again,
     replace_within,
     write_back,
 )
@@ -24,6 +26,7 @@ from neuronkit.runtime.codec import Opaque
 from neuronkit.runtime.compare import TOLERANCE, Mismatch, conform, describe_failure, expect
 from neuronkit.runtime.examples import CHANGED, WARNED
 from neuronkit.runtime.tables import is_table
+from neuronkit.runtime.visible_tests import StudentsText
 
 T = TypeVar("T")
 _MOST_ITEMS = 100_000  # that a test may draw from one of the student's iterators
@@ -53,7 +56,7 @@ class Student:
         self.objects: dict[object, StudentObject] = {}  # one proxy for each, so that `model.fit(X) is model` holds
         self.copies: deque[_AttributeCopy] = deque(maxlen=_WATCHED_COPIES)
         self.names_used = 0
-        self.variables: dict[str, Any] = {}  # the globals that the test has set for the student's code
+        self.notebook = NotebookState(reference.assignment.allowed_imports)
         self._fault: Exception | None = None
 
     def from_engine(self, request: Callable[..., T], *args: Any) -> T:
@@ -101,14 +104,17 @@ class StudentNames:
     _student: Student
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self._student.variables[name] = value
+        self._student.notebook.variables[name] = value
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        if name in self._student.reference.parameters and self._student.reference.is_definition(name):
-            return StudentFunction(self._student, name, direct=True)
-        return _Variable(self._student, name, direct=True)()
+        student = self._student
+        is_error = student.reference.is_exception_class(name)
+        if name in student.reference.parameters and student.reference.is_definition(name) and not is_error:
+            return StudentFunction(student, name, direct=True)
+        value = _Variable(student, name, direct=True)()
+        return student.notebook.error_class(value, _lineage(value)) if is_error else value
 
 
 class _Proxy:
@@ -125,6 +131,16 @@ class _Proxy:
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
         """The call to make of the student's code or of the model's, which may have no counterpart to call."""
         raise NotImplementedError
+
+    def _request(
+        self, action: Action, name: str, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool
+    ) -> Call | None:
+        notebook = self._student.notebook
+        try:
+            given, keywords, variables = self._handles((args, kwargs, notebook.globals()), for_model)
+        except LookupError:
+            return None
+        return Call(name, given, keywords, action=action, variables=variables, keeps_output=notebook.reads_output)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         """The result, which has the model solution's types and shapes and is finite, or else the test fails."""
@@ -238,8 +254,10 @@ class _Proxy:
             attribute.send_if_changed()
         outcome = self.observe(*args, **kwargs)
         write_back(args, kwargs, self._with_proxies(outcome.after, outcome, None))
+        if outcome.printed:
+            sys.stdout.write(StudentsText(outcome.printed))
         if outcome.trouble:
-            _raise_again(self._name, outcome)
+            _raise_again(self._name, outcome, self._student.notebook)
         if outcome.argument_returned in (given := by_place(args, kwargs)):
             return given[outcome.argument_returned]
         return self._with_proxies(outcome.value, outcome, None)
@@ -252,11 +270,7 @@ class StudentFunction(_Proxy):
     __doc__ = property(lambda self: self.as_object().__doc__)
 
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
-        try:
-            given, keywords, variables = self._handles((args, kwargs, self._student.variables), for_model)
-            return Call(self._name, given, keywords, variables=variables)
-        except LookupError:
-            return None
+        return self._request("call", self._name, args, kwargs, for_model)
 
     def __getattr__(self, name: str) -> Any:
         """Through `student.names`, a class's own attributes can be read."""
@@ -291,12 +305,7 @@ class _Operation(_Proxy):
         self._operator, self._first = operator, first
 
     def _call(self, args: Sequence[Any], kwargs: Mapping[str, Any], for_model: bool) -> Call | None:
-        try:
-            everything = [*self._first, *args], kwargs, self._student.variables
-            given, keywords, variables = self._handles(everything, for_model)
-            return Call(self._operator, given, keywords, action="operate", variables=variables)
-        except LookupError:
-            return None
+        return self._request("operate", self._operator, [*self._first, *args], kwargs, for_model)
 
     def value(self, *args: Any) -> Any:
         return self._directly(args, {}) if self._direct else self.unchecked(*args)
@@ -393,9 +402,11 @@ def _with_checked_keys(value: Any) -> Any:
 
 def class_names(value: StudentObject) -> list[str]:
     """The `repr` of the object's class, and of each class that it derives from."""
-    return [
-        repr(kind) for kind in value._operation("getattr", value._operation("type", value).value()).value("__mro__")
-    ]
+    return _lineage(value._operation("type", value).value())
+
+
+def _lineage(kind: StudentObject) -> list[str]:
+    return [repr(each) for each in kind._operation("getattr", kind).value("__mro__")]
 
 
 class _NoAttribute(Mismatch, AttributeError):
@@ -425,9 +436,9 @@ def _value_of(outcome: Outcome) -> Any:
     return outcome.value
 
 
-def _raise_again(name: str, outcome: Outcome) -> NoReturn:
+def _raise_again(name: str, outcome: Outcome, notebook: NotebookState) -> NoReturn:
     if outcome.trouble == "missing":
         raise NameError(f"name {name!r} is not defined")
     if outcome.trouble in ("raised", "blank") and issubclass(builtin_error(outcome.error), Exception):
-        raise raised_again(outcome)
+        raise notebook.error_of(outcome)
     raise Stopped(outcome)

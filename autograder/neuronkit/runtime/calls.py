@@ -18,6 +18,8 @@ MAIN = "__main__"  # the module that a notebook or script becomes
 FILE_PREFIX = "<student>"  # starts the file name of all code compiled from a submission
 ONE_ENTRY = "__one_entry__"  # what compiled code passes the argument of `float` and `int` through
 MAX_TRACE = 8
+MAX_PRINTED = 100_000  # characters of one call's output
+_MAX_ERROR_CLASSES = 20
 
 Action = Literal["call", "read", "operate", "script"]
 Line = tuple[str, int]  # a section of the submission, and a line in it
@@ -44,6 +46,7 @@ class Call:
     `name` of Python's `operator` or `builtins`, such as getattr, which is how a program's objects are used.
     A script's one argument is code, with the keywords as its variables. It gives the value of its last line.
     `variables` are globals to set for the length of the call. A function among the arguments stays on this side.
+    What the call prints is discarded, unless it `keeps_output`.
     """
 
     def __init__(
@@ -54,11 +57,13 @@ class Call:
         *,
         action: Action = "call",
         variables: Mapping[str, Any] | None = None,
+        keeps_output: bool = False,
     ) -> None:
         self.name, self.action, self.args, self.kwargs = name, action, args, dict(kwargs or {})
         self.callbacks: dict[int, Callable[..., Any]] = {}
         self.holds_objects = False  # a function or a handle is among the arguments
-        self.request = encode((action, name, list(args), self.kwargs, dict(variables or {})), hold=self._hold)
+        message = action, name, list(args), self.kwargs, dict(variables or {}), keeps_output
+        self.request = encode(message, hold=self._hold)
 
     def _hold(self, function: Any) -> Opaque:
         self.holds_objects = True
@@ -92,6 +97,8 @@ class Outcome:
     after: dict[int | str, Any] = field(default_factory=dict)  # each argument that changed, by position or keyword
     steps: int = 0  # lines of the student's code that ran, if they were counted
     argument_returned: int | str | None = None  # the position or keyword of the argument that `value` itself is
+    error_classes: tuple[str, ...] = ()  # the `repr` of each class of the exception that is not built in
+    printed: str = ""  # if the call was to keep its output
     holds_objects: bool = False  # there is an Opaque somewhere in `value` or `after`
     reply: bytes = field(default=b"", repr=False, compare=False)  # the message that it was read from, if any
 
@@ -111,16 +118,25 @@ class Outcome:
         match fields:
             case [value]:
                 return cls(value, holds_objects=holds_objects, reply=reply)
-            case [value, trouble, str(error), str(message), tuple(trace), bool(warned), dict(after), int(steps), same]:
-                keys = after if same is None else [*after, same]
-                is_known = type(trouble) is str and trouble in _REPORTED
-                if is_known and all(map(_is_line, trace)) and all(type(key) in (int, str) for key in keys):
+            case [
+                value,
+                str(trouble),
+                str(error),
+                str(message),
+                tuple(trace),
+                bool(warned),
+                dict(after),
+                int(steps),
+                int() | str() | None as same,
+                tuple(classes),
+                str(printed),
+            ] if trouble in _REPORTED and all(map(_is_line, trace)):
+                if all(type(key) in (int, str) for key in after) and all(type(each) is str for each in classes):
                     kind: Any = trouble
-                    error = error and builtin_error(error).__name__
-                    message = message[:500].encode(errors="replace").decode()
-                    value, trace = None if trouble else value, trace[-MAX_TRACE:]
-                    details = error, message, trace, warned, after, max(steps, 0), same
-                    return cls(value, kind, *details, holds_objects, reply)
+                    error, value = error and builtin_error(error).__name__, None if trouble else value
+                    message, printed = _writable(message[:500]), _writable(printed[:MAX_PRINTED])
+                    details = error, message, trace[-MAX_TRACE:], warned, after, max(steps, 0), same
+                    return cls(value, kind, *details, classes[:_MAX_ERROR_CLASSES], printed, holds_objects, reply)
         raise MalformedError("not an outcome")
 
 
@@ -129,6 +145,11 @@ _USUAL = dataclasses.astuple(Outcome())[1:-2]
 
 def _is_line(entry: object) -> bool:
     return isinstance(entry, tuple) and tuple(map(type, entry)) == (str, int)
+
+
+def _writable(text: str) -> str:
+    """The text without any lone surrogate, which no file could hold."""
+    return text.encode(errors="replace").decode()
 
 
 def read_message(frame: bytes) -> Any:

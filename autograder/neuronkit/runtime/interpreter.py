@@ -4,6 +4,7 @@ import ast
 import builtins
 import contextlib
 import copy
+import io
 import operator
 import sys
 import warnings
@@ -14,7 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from neuronkit.runtime.calls import FILE_PREFIX, MAIN, Call, Outcome, Step, Trial, by_place, read_message, write_back
+from neuronkit.runtime.calls import (
+    FILE_PREFIX,
+    MAIN,
+    MAX_PRINTED,
+    Call,
+    Outcome,
+    Step,
+    Trial,
+    by_place,
+    read_message,
+    write_back,
+)
 from neuronkit.runtime.codec import Opaque, TooLargeError, decode, encode
 from neuronkit.runtime.imports import DisallowedImport, Placeholder
 from neuronkit.runtime.loading import Loader, OutOfSteps, failure
@@ -60,9 +72,9 @@ class Interpreter(Loader):
 
     def run(self, request: bytes, step_limit: int = 0) -> bytes:
         """The encoded outcome of an encoded call. With a `step_limit`, no more lines than that may run."""
-        action, name, args, kwargs, variables = message = decode(request, find=self._find)
+        action, name, args, kwargs, variables, keeps_output = message = decode(request, find=self._find)
         with self._variables_set(variables) if variables else _AS_THEY_ARE, _StepCounter(step_limit) as counter:
-            outcome = self._perform(action, name, args, kwargs)
+            outcome = (self._with_output if keeps_output else self._perform)(action, name, args, kwargs)
         try:
             if encode(message, hold=self._hold) != request:
                 outcome = replace(outcome, after=self._changed_arguments(request, args, kwargs))
@@ -74,6 +86,11 @@ class Interpreter(Loader):
             return Outcome(_TOO_LARGE).encoded(self._hold)
         except (Exception, DisallowedImport) as error:  # Reading a value can run the student's code.
             return failure(error).encoded(self._hold)
+
+    def _with_output(self, action: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Outcome:
+        with contextlib.redirect_stdout(_LimitedOutput()) as output:
+            outcome = self._perform(action, name, args, kwargs)
+        return replace(outcome, printed=output.getvalue()[:MAX_PRINTED])
 
     def _perform(self, action: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Outcome:
         if action == "operate":
@@ -96,7 +113,7 @@ class Interpreter(Loader):
         return self.failures.get(name, outcome) if unset else outcome
 
     def _changed_arguments(self, request: bytes, args: list[Any], kwargs: dict[str, Any]) -> dict[int | str, Any]:
-        _, _, old_args, old_kwargs, _ = decode(request, find=self._find)
+        _, _, old_args, old_kwargs, *_ = decode(request, find=self._find)
         old, new = by_place(old_args, old_kwargs), by_place(args, kwargs)
         return {key: value for key, value in new.items() if self._differs(old[key], value)}
 
@@ -192,6 +209,13 @@ def _observe(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str
     own = [each for each in numeric if each.filename.startswith(FILE_PREFIX) and "underflow" not in str(each.message)]
     trace = tuple((each.filename.removeprefix(FILE_PREFIX), each.lineno) for each in own[:1])
     return Outcome(value, trace=trace, warned=any(str(each.message).startswith(_FAULTS) for each in numeric))
+
+
+class _LimitedOutput(io.StringIO):
+    """It stops growing, so that a loop that prints does not run out of memory."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < MAX_PRINTED else len(text)
 
 
 class _StepCounter:

@@ -39,8 +39,9 @@ def failure(error: BaseException) -> Outcome:
     frames = ((frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__))
     trace = tuple((file.removeprefix(FILE_PREFIX), line) for file, line in frames if file.startswith(FILE_PREFIX))
     trouble = next((name for kind, name in _FAILURE_KINDS.items() if isinstance(error, kind)), None) or "raised"
-    builtin = next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
-    return Outcome(trouble=trouble, error=builtin, message=str(error)[:500], trace=trace[-MAX_TRACE:])
+    built_in = [kind for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind]
+    others = tuple(repr(kind) for kind in type(error).__mro__ if kind not in built_in)
+    return Outcome(None, trouble, built_in[0].__name__, str(error)[:500], trace[-MAX_TRACE:], error_classes=others)
 
 
 def _one_entry(value: Any) -> Any:

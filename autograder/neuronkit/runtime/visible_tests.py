@@ -24,18 +24,35 @@ class WrongOutput(AssertionError):
         self.expected, self.actual = expected, actual[:400]
 
 
+class StudentsText(str):
+    """What the student's code printed in its own process."""
+
+
+class _Output(io.TextIOBase):
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+
+    def write(self, text: str) -> int:
+        self.pieces.append(text)
+        return len(text)
+
+
 @contextlib.contextmanager
 def prints(expected: str) -> Iterator[Callable[[Any], None]]:
-    """Fail unless the block prints this text. It is given a function that shows a value as a notebook does."""
+    """Fail unless the block prints this text. It is given a function that shows a value as a notebook does.
+
+    What the student's code prints counts where it is needed, so a `print` that was left in costs nothing.
+    """
 
     def display(value: Any) -> None:
         if value is not None:
             print(repr(value))
 
-    with contextlib.redirect_stdout(io.StringIO()) as output:
+    with contextlib.redirect_stdout(_Output()) as output:
         yield display
-    wanted, actual = (_NUMPY_SCALAR.sub(r"\1\2", text.strip()) for text in (expected, output.getvalue()))
-    if wanted != actual:
+    texts = expected, "".join(output.pieces), "".join(p for p in output.pieces if not isinstance(p, StudentsText))
+    wanted, actual, by_the_test = (_NUMPY_SCALAR.sub(r"\1\2", text.strip()) for text in texts)
+    if wanted not in (actual, by_the_test):
         raise WrongOutput(wanted, actual)
 
 

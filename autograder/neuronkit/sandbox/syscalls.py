@@ -55,7 +55,8 @@ def _compile_filter() -> bytes:
         allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+    locks = (fcntl.F_GETLK, fcntl.F_SETLK)  # for SQLite
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *locks):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))  # F_SETOWN could signal another process
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
         allow("ioctl", seccomp.Arg(1, seccomp.EQ, request))

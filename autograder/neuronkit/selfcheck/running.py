@@ -1,5 +1,6 @@
 """Running a student's code in this very process: in silence, within limits, and loaded as the grader loads it."""
 
+import builtins
 import contextlib
 import importlib
 import os
@@ -24,6 +25,9 @@ class LocalProgram(Interpreter):
     def __init__(self, assignment: Assignment, steps: Sequence[Any]) -> None:
         super().__init__(steps, assignment.functions, assignment.allowed_imports)
         self._watchdog = Watchdog(assignment.limits)
+        # Looked up at each call, since a visible test may have replaced them.
+        self._builtins["input"] = lambda *args: builtins.input(*args)
+        self._builtins["print"] = lambda *args, **kwargs: builtins.print(*args, **kwargs)
 
     def before(self, number: int) -> None:
         self._watchdog.stop()  # Importing a helper module starts its steps inside one of ours.

@@ -8,16 +8,18 @@ import builtins
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import TypeVar
 
 from neuronkit.source.statements import FUNCTIONS, IMPORTS, Statement
 
 _CAN_BIND_ANYTHING = frozenset({"exec", "globals", "locals", "vars"})
 _SETTINGS = frozenset({"seed", "seterr", "setrecursionlimit"})
+T = TypeVar("T")
 _ONLY_SHOWS = frozenset({"print", "display", "help", "check", "plt"})
 
 
-def reach(names: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
-    found = set(names)
+def reach(start: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
+    found = set(start)
     waiting = list(found)
     while waiting:
         new = set(neighbours(waiting.pop())) - found

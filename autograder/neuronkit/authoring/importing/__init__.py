@@ -82,6 +82,13 @@ def _read_lesson(path: Path) -> Lesson:
     lesson = read_otter(notebook, path.parent) if is_otter(notebook) else read_nbgrader(notebook)
     if not lesson.tests:
         raise AuthorError(f"{path} has no test cells, so there is nothing to grade by machine.")
+    if not any(
+        isinstance(part, ManualQuestion) or (isinstance(part, Code) and part.is_answer) for part in lesson.parts
+    ):
+        raise AuthorError(
+            f"{path} has no cell that is marked as an answer, so nothing shows what students are to write. "
+            f"Mark the cells that hold your solutions, as {lesson.tool} needs too, and import it again."
+        )
     return lesson
 
 
@@ -219,7 +226,8 @@ class _NotebookImporter:
             write_files(root, self.files_of(conversion) | {CONFIG_NAME: config.encode()})
             assignment = Course(root).assignment(self._name)
             sandbox = stack.enter_context(contextlib.closing(Sandbox(assignment, unconfined=self._unconfined)))
-            reference = stack.enter_context(contextlib.closing(ReferenceSolution(assignment)))
+            solution = _UnprovedSolution if kind is _Unproved else ReferenceSolution
+            reference = stack.enter_context(contextlib.closing(solution(assignment)))
             return with_suites(reference, lambda suites: body(kind(suites, sandbox, stack), suites))
 
 
@@ -227,6 +235,13 @@ class _Unproved(Judge):
     """A judge for tests that the model solution may fail."""
 
     def use_seed(self, seed: int) -> None:
+        pass
+
+
+class _UnprovedSolution(ReferenceSolution):
+    """A solution in which a cell may fail. That costs only the tests that need what the cell was to define."""
+
+    def require_defined(self, name: str) -> None:
         pass
 
 

@@ -17,6 +17,7 @@ _NOSE_NAMES = {"eq_": "assert_equal", "ok_": "assert_true"}
 _READS_SOURCE = {"getsource", "getsourcelines", "__code__", "get_ipython", "In", "_ih", "Bytecode", "get_instructions"}
 _READS_MEMORY = {"shares_memory", "may_share_memory", "OWNDATA", "owndata", "__dict__"}
 _PATCHES = {"patch", "setattr", "delattr", "globals"}
+_CONSOLE = ("sys.stdout", "builtins.input", "builtins.print")  # A test's replacements of these reach the student.
 _CLOCKS = re.compile(r"time\.time(_ns)?|(\w+\.)*(perf_counter|process_time|monotonic|timeit|default_timer)(_ns)?")
 _ASKS_IF_DEFINED = re.compile(r"""(["'](\w+)["'] +(?:not +)?in +)(?:vars|locals|globals|dir)\(\)""")
 _PURE_BUILT_INS = set(vars(builtins)) - {"open", "input", "eval", "exec", "__import__"}
@@ -210,6 +211,10 @@ def _refuse_what_needs_one_process(statements: Sequence[Statement], above: Seque
                     raise NotCarried("looks at how the student's values are stored, with `vars`")
                 case ast.Name(id=name, ctx=ast.Del()) if name in variables:
                     raise NotCarried(f"deletes the global `{name}`")
+                case ast.Attribute(ctx=ast.Store()) if ast.unparse(node) in _CONSOLE:
+                    pass
+                case ast.Call(args=[ast.Constant(value=target), *_]) if target in _CONSOLE:
+                    pass
                 case ast.Attribute(ctx=ast.Store() | ast.Del()) if modules.intersection(root_name(node)):
                     raise NotCarried(f"replaces `{ast.unparse(node)}`")
                 case ast.Call(func=function) if _PATCHES.intersection(ast.unparse(function).split(".")):

@@ -34,7 +34,7 @@ from neuronkit.authoring.importing.lesson import (
 from neuronkit.model.solution_markers import END_SOLUTION, MarkedCode, names_set_by, refuse_markers, without_markers
 from neuronkit.model.solution_script import commented, without_magics
 from neuronkit.source.magics import python_of
-from neuronkit.source.statements import FUNCTIONS, IMPORTS
+from neuronkit.source.statements import FUNCTIONS, IMPORTS, without_margin
 from neuronkit.source.written_answers import draws
 
 _FROM_THE_SUITE = {"prints": "prints", "isinstance": "is_instance as isinstance", "type": "type_of as type"}
@@ -287,7 +287,7 @@ class Conversion:
 
 def _python(code: str) -> str:
     """A cell's code without IPython's commands, and without a line that would start a cell of ours."""
-    return re.sub(r"(?m)^# %%", "# -", without_magics(python_of(code))).strip("\n").rstrip()
+    return re.sub(r"(?m)^# %%", "# -", without_magics(without_margin(python_of(code)))).strip("\n").rstrip()
 
 
 def _is_python(code: str) -> bool:
