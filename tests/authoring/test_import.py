@@ -172,7 +172,7 @@ def test_cells_that_start_with_a_space_are_read_as_jupyter_reads_them(tmp_path):
 
 
 def test_a_solution_cell_that_fails_costs_only_its_own_tests(tmp_path):
-    old = answer("b", "### BEGIN SOLUTION\ntotal = np.removed_long_ago([1])\n### END SOLUTION")
+    old = answer("b", "### BEGIN SOLUTION\nparts = np.removed_long_ago([1])\ntotal = sum(parts)\n### END SOLUTION")
     cells = [*FIRST[:2], check("works", 1, "assert f(1) == 2"), old, check("sums", 2, "assert total == 1")]
     course = Course(new_course(tmp_path).root)
     conversion = import_notebook(course, write_notebook(tmp_path, cells), "lab").conversion

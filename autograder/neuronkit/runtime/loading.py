@@ -129,7 +129,7 @@ class Loader:
         except BaseException as error:
             if isinstance(error, DisallowedImport):
                 namespace.update({name: Placeholder(str(error)) for name in step.binds if name != "np"})
-            self.failures.update(dict.fromkeys(step.binds, failure(error)))
+            self.failures.update(dict.fromkeys(step.binds, self._first_cause(error)))
             return type(error).__name__
         else:
             for name in step.binds:
@@ -137,6 +137,11 @@ class Loader:
             return ""
         finally:
             self.after(namespace)
+
+    def _first_cause(self, error: BaseException) -> Outcome:
+        """A name that is not defined because its own statement raised is not the news. That exception is."""
+        earlier = self.failures.get(error.name or "") if isinstance(error, NameError) else None
+        return earlier if earlier and earlier.trouble == "raised" else failure(error)
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if name in self._modules and name != MAIN:
