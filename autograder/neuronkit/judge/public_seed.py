@@ -24,6 +24,10 @@ _TELLING_ENTRIES = 4
 _LARGEST_COMMON = 100
 
 
+class _NeedsScoringInputError(Exception):
+    """The test cannot go on without showing the submission a scoring input."""
+
+
 def with_new_example(
     suites: Suites, exercise: str, name: str, result: ExerciseResult, verdict: Verdict
 ) -> ExerciseResult:
@@ -38,7 +42,7 @@ def with_new_example(
         subject = _PublicInputsOnly(verdict.submission.patched(verdict.replaced), suites.reference, hidden, has_objects)
         try:
             run = suites.run(exercise, subject, only=test, seed=seed)
-        except AuthorError:
+        except (AuthorError, _NeedsScoringInputError):
             continue  # The suites are proved only on the course's seed, and no score depends on this run.
         if found := _failing_call(run, subject.asked):
             call, outcome = found
@@ -98,7 +102,7 @@ class _PublicInputsOnly:
             return self._reference.call(call)
         # An object must get every call. Making one and naming its methods give nothing away, but its data would.
         if is_hidden and _holds_data(call):
-            raise AssertionError
+            raise _NeedsScoringInputError
         outcome = self._subject.call(call)
         self.asked.append((call, outcome))
         return outcome
