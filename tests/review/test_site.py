@@ -120,6 +120,11 @@ def test_search_filter_and_sort(ta):
     assert listed("sort=relu_gradients")[0] == "Dee"
 
 
+def test_an_exercise_that_everyone_passed_has_no_groups(ta):
+    assert "Nobody lost points here." in ta.get("/groups?item=forward")
+    assert "Nobody lost points" not in ta.get("/groups?item=gradients")
+
+
 def test_an_export_holds_no_total_while_an_answer_is_pending(ta):
     assert "Ada" not in ta.get("/export/grades?to=canvas")
     assert re.search(r"^11,Ada Byron,.*,,102\r?$", ta.get("/export/grades?to=csv"), re.MULTILINE)
