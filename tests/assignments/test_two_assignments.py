@@ -9,6 +9,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 from gradebook.school import School
 from judging import copy_course
+from playwright.sync_api import expect
 from review.conftest import serving
 from samples import ROOT
 
@@ -79,7 +80,8 @@ def test_one_review_site_holds_both(school, browser, tmp_path):
         page.get_by_role("link", name=SECOND).click()
         page.get_by_role("link", name="History").click()
         page.get_by_role("button", name="Undo").first.click()
+        expect(page.get_by_role("status")).to_contain_text("Saved", timeout=30_000)
         assert page.inner_text(".brand") == SECOND
         page.get_by_role("link", name=FIRST).click()
-        assert page.inner_text(".brand") == FIRST
+        expect(page.locator(".brand")).to_have_text(FIRST, timeout=30_000)
     assert students(copy, SECOND)["stub"]["total"] == 0
