@@ -138,7 +138,7 @@ def test_settling_is_remembered_and_can_be_undone(empty):
     assert "ada now has 85" in empty.run("settle", "ada/one.py", "ada")
     assert "Ran the tests on 0" in empty.run("grade", "in")
     assert totals(empty) == {"ada": 85, "bo": 85}
-    empty.run("undo", 1)
+    assert "ada is ambiguous" in empty.run("undo", 1)
     assert empty.students()["ada"]["status"] == "ambiguous"
 
 

@@ -1,5 +1,7 @@
 """In doubt, no total."""
 
+import csv
+
 import pytest
 from gradebook.school import LATE, SUMMED, work
 
@@ -82,6 +84,69 @@ def test_a_later_extension_outdates_a_penalty_that_was_set_by_hand(school, in_co
     assert totals(school)["ada"] == (None, "penalty")
     edit(school, "decide", "penalty", "keep")
     assert totals(school)["ada"] == (75,)
+
+
+def test_a_penalty_is_in_doubt_once_the_lms_stops_marking_the_work_late(empty):
+    empty.configure(new=LATE)
+    empty.graded("first.zip", {"leeada_LATE_1_11_hw.py": work(), "libo_LATE_2_12_hw.py": work()})
+    edit(empty, "decide", "late", "1 day")
+    empty.graded("second.zip", {"leeada_1_11_hw.py": work(), "libo_LATE_2_12_hw.py": work()})
+    assert totals(empty) == {"1": (None, "penalty"), "2": (75,)}
+    edit(empty, "decide", "penalty", "keep")
+    assert totals(empty) == {"1": (75,), "2": (75,)}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "spared"),
+    [
+        ("HW (9)", ["EX", "N/A", ""], {"2", "3"}),
+        ("HW 1 (8),HW 2 (9)", ["EX,", "N/A,", ","], {"2"}),
+        ("Essay (8),Single neuron (9)", ["EX,", ",N/A", ",ex"], {"3", "4"}),
+    ],
+)
+def test_whom_the_roster_excuses_gets_no_zero_with_the_rest(empty, header, cells, spared):
+    commas = "," * header.count(",")
+    rows = [f'"Lee, Ada",1,A,{commas}', *(f'"N{n}, M",{n},A,{cell}' for n, cell in enumerate(cells, start=2))]
+    roster = f"Student,ID,Section,{header}\nPoints Possible,,,{'100,' * len(commas)}100\n" + "\n".join(rows)
+    empty.graded("in.zip", {"leeada_1_11_hw.py": work()}, f'{roster}\n"Roy, Dee",5,A,{commas}')
+    empty.run("export", "--to", "csv", "--out", "out.csv", "--zero-missing")
+    exported = csv.DictReader((empty.root / "out.csv").read_text("utf-8").splitlines())
+    assert {row["student_id"] for row in exported if not row["total"]} == spared
+    edit(empty, "decide", "missing", "zero")
+    assert {student for student, found in totals(empty).items() if found == (None, "excused")} == spared
+
+
+def test_an_excusal_in_another_column_spares_nobody_in_the_file_for_the_lms(empty):
+    roster = 'Student,ID,Section,HW 1 (8),HW 2 (9)\nPoints Possible,,,100,100\n"Lee, Ada",1,A,,\n"Li, Bo",2,A,EX,\n'
+    empty.graded("in.zip", {"leeada_1_11_hw.py": work()}, roster + '"Ng, Cy",3,A,,EX\n')
+    empty.run("export", "--to", "canvas", "--out", "out.csv", "--zero-missing", "--column", "HW 2")
+    exported = csv.DictReader((empty.root / "out.csv").read_text("utf-8").splitlines())
+    assert {row["ID"]: row["HW 2 (9)"] for row in exported if row["ID"]} == {"1": "85", "2": "0"}
+
+
+@pytest.fixture
+def two_days_late(empty):
+    empty.configure(new=LATE)
+    assert empty.graded("in.zip", {"HW_ada_attempt_2025-03-05-10-00-00_hw.py": work()}) == {"ada": 65}
+    return empty
+
+
+@pytest.mark.parametrize(
+    "change", [("due: 2025-03-03", "due: 2025-03-05"), ("", "      extensions:\n        ada: 2 days\n")]
+)
+def test_an_extension_never_ends_before_a_deadline_that_is_set_later(two_days_late, change):
+    edit(two_days_late, "extension", "ada", "1 day", "")
+    assert totals(two_days_late) == {"ada": (75,)}
+    two_days_late.configure(*change)
+    assert totals(two_days_late) == {"ada": (85,)}
+
+
+def test_only_a_date_shortens_an_extension(two_days_late):
+    two_days_late.configure(new="      extensions:\n        ada: 2 days\n")
+    with pytest.raises(UserError, match="already have an extension to 5 Mar"):
+        edit(two_days_late, "extension", "ada", "1 day", "")
+    edit(two_days_late, "extension", "ada", "2025-03-04 23:59", "")
+    assert totals(two_days_late) == {"ada": (75,)}
 
 
 def test_a_penalty_is_read_as_people_type_it(school):

@@ -131,3 +131,29 @@ def test_both_ways_give_the_same_totals(tmp_path, canvas_site):
         assert "5" not in school.students()
         assert school.run("history", "eli").count("Attempt:") == 2
         assert "given 2 times" in school.run("grade", "--assignment", "single-neuron", *WEEK_2, fails=True)
+
+
+def moodle_files(first, content):
+    """A download and its worksheet, whose participant numbers start at `first`."""
+    people = list(enumerate(["Ada Byron", "Bo Li"], start=first))
+    rows = "".join(f"Participant {n},{name},{name[0]}@example.edu,,100,-\n" for n, name in people)
+    header = "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (grade)\n"
+    return zipped({f"{name}_{n}_assignsubmission_file/hw.py": content for n, name in people}), header + rows
+
+
+def test_one_moodle_assignments_files_are_refused_for_another(tmp_path):
+    school = School(copy_course(tmp_path))
+    for name, first, content in [("one", 11, SOLUTION), ("two", 21, BEYOND), ("anew", 31, FLAWED)]:
+        for suffix, data in zip((".zip", ".csv"), moodle_files(first, content), strict=True):
+            school.write(name + suffix, data)
+    school.run("grade", "one.zip", "--roster", "one.csv")
+    before = school.students()
+    for wrong in (["two.zip"], ["two.zip", "--roster", "two.csv"], ["--roster", "two.csv"]):
+        assert "participant numbers differ" in school.run("grade", *wrong, fails=True)
+    school.run("grade", "two.zip", "--roster", "two.csv", *WEEK_2)
+    export = ["export", "--to", "moodle", "--roster", "two.csv", "--out", "out.csv"]
+    assert "--assignment beyond-one-neuron" in school.run(*export, fails=True)
+    school.run(*export, *WEEK_2)
+    assert school.students() == before
+    school.run("grade", "anew.zip", "--roster", "anew.csv", "--replace-roster")
+    assert [school.students()[each]["total"] for each in ("31", "32")] == [92, 92]

@@ -125,6 +125,6 @@ def say_left_out(left_out: Sequence["LeftOut"]) -> None:
     for each in left_out:
         by_reason[" ".join(each.reason.split())].append(named(each.student, each.name))
     if by_reason:
-        say(f"Left out ({len(left_out)}). Nothing changes for them in the LMS.")
+        say(f"Left out ({len(left_out)}). These stay as they are in the LMS.")
     for reason, students in by_reason.items():
         say("\n".join([f"  {reason}", *(f"    {student}" for student in students)]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from neuronkit.gradebook.edits import Edit
 from neuronkit.lms.identity import Directory
 from neuronkit.lms.roster import STUDENT_LABELS, Person, bare_key
 from neuronkit.lms.table import Table, TableRow, read_table
@@ -74,6 +75,15 @@ def _deadline_text(table: Table, row: TableRow, place: str) -> str:
 class Deadline:
     due: datetime | None = None  # the student's own, before any extension
     extension: datetime | None = None
+
+    def after(self, edit: Edit | None) -> datetime | None:
+        """The extension in force. An edit replaces what was listed when it was made, but not a longer one since."""
+        if edit is None or not edit.text or self.due is None:
+            return self.extension
+        ends = [datetime.fromisoformat(edit.text)]
+        if self.extension and edit.deadline and self.extension > edit.deadline:
+            ends.append(self.extension)
+        return max((end for end in ends if end >= self.due), default=self.extension)
 
 
 def find_deadlines(

@@ -17,7 +17,7 @@ from neuronkit.gradebook.scoring import LATE_PENALTY, PLACES
 from neuronkit.gradebook.typed_ids import accept_id
 from neuronkit.model.assignment import Question
 from neuronkit.model.config import CONFIG_NAME, LateSettings
-from neuronkit.model.dates import read_extension
+from neuronkit.model.dates import read_extension, read_span, spell
 from neuronkit.model.errors import UserError
 from neuronkit.model.validation import suggestion
 
@@ -107,8 +107,8 @@ class GradeEditor:
                 raise FieldError("points", "Give the points too. A reason alone changes nothing.")
             return edit
         if item == LATE_PENALTY:
-            deadline, untimed = row.extension or row.due, not row.submission.submitted_at
-            edit = replace(edit, points=read_penalty(points, most, policy), deadline=deadline, untimed=untimed)
+            edit = replace(edit, points=read_penalty(points, most, policy), deadline=row.extension or row.due)
+            edit = replace(edit, untimed=not row.submission.submitted_at, marked_late=row.submission.marked_late)
         else:
             value = read_points(points, 0, most + row.grade.max * bonus, item, "" if bonus else _BONUS)
             edit = replace(edit, points=value, bonus=value > most)
@@ -210,7 +210,17 @@ class GradeEditor:
         return Edit("comment", student, item, text=text.strip(), seen={student: row.attempt.digest})
 
     def extension(self, student: str, until: str, reason: str) -> Edit:
-        """An empty `until` removes it."""
+        """An empty `until` removes it. Only a date can shorten it, since a span may be meant as further time."""
+        edit, had = self._extension(student, until, reason), self.book.row(student).extension
+        if had and read_span(until) and datetime.fromisoformat(edit.text) < had:
+            raise FieldError(
+                "until",
+                f"They already have an extension to {spell(had)}, and `{until}` from their due date would shorten it. "
+                "Give the date that you mean.",
+            )
+        return edit
+
+    def _extension(self, student: str, until: str, reason: str) -> Edit:
         row = self.book.row(student)
         if (policy := self.book.settings.late) is None:
             raise UserError(f"{CONFIG_NAME} sets no due date for this assignment. Add a `late` block first.")
@@ -219,11 +229,13 @@ class GradeEditor:
             deadline = read_extension(until, due, policy.time_zone, policy.date_order) if until.strip() else None
         except ValueError as error:
             raise FieldError("until", f"{error}.") from None
-        return Edit("extension", student, text=deadline.isoformat() if deadline else "", reason=reason.strip())
+        listed = self.book.snapshot().deadlines[student].extension or due
+        text = deadline.isoformat() if deadline else ""
+        return Edit("extension", student, text=text, reason=reason.strip(), deadline=listed)
 
     def section_extension(self, students: Collection[str], until: str, reason: str) -> list[Edit]:
         """An extension for each of them, but for anyone whose own already lasts longer."""
-        edits = [self.extension(student, until, reason) for student in students]
+        edits = [self._extension(student, until, reason) for student in students]
         own = {student: self.book.row(student).extension for student in students}
         needed = [
             each
@@ -246,7 +258,7 @@ class GradeEditor:
         if not edit_state.can_undo(action):
             later = edit_state.current[action[0].key]
             raise UserError(f"{later.who} has since replaced edit {number} by edit {later.number}. Undo that first.")
-        undoing = [Edit(*edit.key, undoes=edit.id, who=self._who) for edit in action]
+        undoing = [Edit(*edit.key, text=edit.text, undoes=edit.id, who=self._who) for edit in action]
         return self.book.edit_log.append(undoing, edit_state.last)
 
     def redo(self, number: int) -> list[Edit]:

@@ -47,8 +47,9 @@ class Edit:
     seen: dict[str, str] = field(default_factory=dict)  # the digest of each student's work at the time
     left_out: tuple[str, ...] = ()  # of a group
     origin: str | None = None  # where the one student's work was found; None in older records
-    deadline: datetime | None = None  # the student's, when a late penalty was set by hand,
-    untimed: bool = False  # and whether their work had no time then
+    deadline: datetime | None = None  # at the time: the student's for a penalty, the config's or LMS's for an extension
+    untimed: bool = False  # when a late penalty was set by hand, the work had no time,
+    marked_late: bool = False  # and the LMS marked it late
     newest_attempt: int = 0  # the last that was stored when a file was settled
     bonus: bool = False  # the points may take the score above its maximum
     about: str = ""  # for the history: the group's title, or how the answer starts

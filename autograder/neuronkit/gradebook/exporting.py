@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neuronkit.gradebook.gradebook import Gradebook
+from neuronkit.gradebook.holds import MAYBE_EXCUSED
+from neuronkit.gradebook.moodle_numbers import refuse_other_numbers
 from neuronkit.gradebook.scoring import LATE_PENALTY
 from neuronkit.lms.export import AssignmentGrades, Exported, Options, Target, export
 from neuronkit.lms.feedback_zip import feedback_bundle
+from neuronkit.lms.identity import Claim
 from neuronkit.lms.moodle import feedback_folder
 from neuronkit.lms.roster import Roster
 from neuronkit.lms.spreadsheets import Value, as_csv, with_zeros
@@ -19,6 +22,8 @@ def export_grades(
     book: Gradebook, kind: Target, options: Options, roster: Roster | None = None, *, remember: bool = True
 ) -> Exported:
     """Without a roster, an LMS's file starts from the stored one. The column is remembered for the next export."""
+    if roster and kind == "moodle":
+        refuse_other_numbers(book, roster.table.filename, map(Claim.of, roster.people), is_exported_to=True)
     stored = None if roster else book.rosters.latest(book.assignment.name, kind)
     is_older = bool(stored and not stored[1])
     grades = replace(assignment_grades(book, kind, options), roster_is_older=is_older, roster_is_shared=is_older)
@@ -40,9 +45,12 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
     snapshot = book.snapshot()
     rows, edits = snapshot.rows, snapshot.edit_state
     penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
+    grades = [row.grade for row in rows.values()]
+    if kind not in ("csv", "xlsx"):  # An LMS's file knows its column, and so sees for itself who is excused.
+        grades = [replace(each, holds=tuple(hold for hold in each.holds if hold != MAYBE_EXCUSED)) for each in grades]
     return AssignmentGrades(
         name,
-        [row.grade for row in rows.values()],
+        grades,
         options,
         book.directory().people,
         last_column=mine.get("column", ""),

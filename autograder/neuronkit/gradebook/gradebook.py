@@ -11,7 +11,7 @@ from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import CHANGED_WORK, by_hold, find_holds, held
+from neuronkit.gradebook.holds import CHANGED_WORK, EXCUSED, IN_A_GROUP, MAYBE_EXCUSED, by_hold, find_holds, held
 from neuronkit.gradebook.lateness import lateness
 from neuronkit.gradebook.publisher import Publisher
 from neuronkit.gradebook.repairs import with_repairs
@@ -21,24 +21,17 @@ from neuronkit.gradebook.rows import Row, judgement_of, needs_judging
 from neuronkit.gradebook.scoring import maxima, score
 from neuronkit.gradebook.staleness import fingerprint
 from neuronkit.gradebook.typed_ids import with_id_holds
-from neuronkit.lms.identity import Directory
+from neuronkit.lms.grade_column import maybe_excused
+from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.roster import Person, Roster
 from neuronkit.lms.table import label
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.config import LateSettings
 from neuronkit.model.course import Course
 from neuronkit.model.errors import UserError
-from neuronkit.model.records import Hold, StudentGrade, Work
+from neuronkit.model.records import StudentGrade, Work
 from neuronkit.model.validation import suggestion
 from neuronkit.model.wording import listed
-
-_BY_NAME = "To give one of them 0, run `neuronkit decide missing zero STUDENT`."
-IN_A_GROUP = Hold(
-    "group",
-    "Work was handed in by groups whose members are not known, so they may not be missing.",
-    f"Set `group_work: true`, and grade with a roster that has a `Group` column. {_BY_NAME}",
-)
-EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,12 +213,19 @@ class Gradebook:
 
     def _with_missing_holds(self, rows: dict[str, Row]) -> dict[str, Row]:
         """Those with no work of their own who must not be given 0 along with the rest."""
-        missing = [row for row in rows.values() if row.grade.status == "missing"]
-        unnamed = bool(missing) and self._has_unnamed_members(rows)
+        if not (missing := [row for row in rows.values() if row.grade.status == "missing"]):
+            return rows
+        unnamed, in_gradebook = self._has_unnamed_members(rows), self._excused_in_gradebook()
         for row in missing:
             is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
-            rows[row.student] = replace(row, grade=held(row.grade, [EXCUSED] if is_excused else [IN_A_GROUP] * unnamed))
+            doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
+            rows[row.student] = replace(row, grade=held(row.grade, [EXCUSED] if is_excused else doubts))
         return rows
+
+    def _excused_in_gradebook(self) -> set[str]:
+        roster = self.roster()
+        claims = map(Claim.of, maybe_excused(roster, self.assignment.name) if roster else ())
+        return {person.id for claim in claims for person in self.directory().match_person(claim).people}
 
     def _has_unnamed_members(self, rows: Mapping[str, Row]) -> bool:
         directory, attempts = self.directory(), [attempt for row in rows.values() for attempt in row.attempts]
@@ -251,7 +251,7 @@ class Gradebook:
     ) -> Row:
         student, policy = outcome.contenders[0].student, self.settings.late
         granted = edit_state.current.get(("extension", student, ""))
-        extension = datetime.fromisoformat(granted.text) if granted and granted.text else deadline.extension
+        extension = deadline.after(granted)
         if policy and deadline.due and deadline.due != policy.due:
             policy = policy.model_copy(update={"due": deadline.due})
         unjudged = tuple(a for a in outcome.contenders if needs_judging(a, results.get(a.work_key), self.rules))

@@ -30,9 +30,18 @@ CHANGED_WORK = Hold(
 )
 OUTDATED_PENALTY = Hold(
     "penalty",
-    "Staff set the late penalty by hand, and since then the deadline has moved or the work's time has become known.",
+    "Staff set the late penalty by hand, and since then the deadline has moved, the work's time has become known, "
+    "or the LMS has stopped marking it late.",
     "Run `neuronkit decide penalty keep [STUDENT...]`, or `remove` in place of `keep` to apply the late policy.",
 )
+_BY_NAME = "To give one of them 0, run `neuronkit decide missing zero STUDENT`."
+IN_A_GROUP = Hold(
+    "group",
+    "Work was handed in by groups whose members are not known, so they may not be missing.",
+    f"Set `group_work: true`, and grade with a roster that has a `Group` column. {_BY_NAME}",
+)
+EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
+MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that may be this assignment.", _BY_NAME)
 
 
 def held(grade: StudentGrade, holds: Iterable[Hold]) -> StudentGrade:
@@ -92,5 +101,6 @@ def _penalty_holds(penalty: Edit, attempt: Attempt, edits: EditState, deadline: 
     else:  # older records do not say which deadline a penalty was for
         extension = edits.current.get(("extension", attempt.student, ""))
         extended = bool(extension and extension.text and extension.id > penalty.id)
-    if (extended and penalty.points) or (penalty.untimed and attempt.submission.submitted_at):
+    unmarked = penalty.marked_late and not attempt.submission.marked_late
+    if ((extended or unmarked) and penalty.points) or (penalty.untimed and attempt.submission.submitted_at):
         yield OUTDATED_PENALTY

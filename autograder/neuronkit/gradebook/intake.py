@@ -11,11 +11,12 @@ from neuronkit.gradebook.attempts import Attempt, AttemptStore, Content, Downloa
 from neuronkit.gradebook.counting import owners_in
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.gradebook import Gradebook
+from neuronkit.gradebook.moodle_numbers import refuse_other_numbers
 from neuronkit.gradebook.published_pages import PublishedPages
 from neuronkit.gradebook.uploads import UploadReader
 from neuronkit.lms.class_list import ClassList, RosterRole, UnclearRosterError
 from neuronkit.lms.download import DownloadReader
-from neuronkit.lms.identity import Directory
+from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.roster import Roster
 from neuronkit.lms.submitted_file import DownloadContents, SkippedFile
 from neuronkit.lms.times_file import read_times
@@ -105,6 +106,8 @@ class Intake:
 
     def _check_roster(self, roster: Roster, before: ClassList, role: RosterRole) -> None:
         name, directory = roster.table.filename, Directory(roster.people)
+        if role == "update":
+            refuse_other_numbers(self._book, name, map(Claim.of, roster.people))
         if role == "update" and not before.members:
             stores = (AttemptStore(self._book.store, each) for each in self._book.store.assignments())
             owners = [each for store in stores for each in owners_in(store.history(), directory, ()).values()]
@@ -141,6 +144,7 @@ class Intake:
 
     def add_download(self, download: DownloadContents, sources: tuple[str, ...], only: Collection[str] = ()) -> None:
         book, directory = self._book, self._book.directory()
+        refuse_other_numbers(book, "This download", (claim for file in download.files for claim in file.claims))
         reader = UploadReader(download, self._surveyor, directory, self._worksheet(download), self._worksheet_is())
         counting = {student: each.contenders[-1].digest for student, each in book.counted().items()}
         numbers = book.attempts.add(reader.attempts(only), sources)

@@ -1,25 +1,24 @@
 """A gradebook, or an LMS's import file: who goes into it, in which column, and with what grade."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
+from neuronkit.lms.grade_column import asked_for, is_excused, is_unassigned, named_like
 from neuronkit.lms.grade_sheet import Column, read_amount
 from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.naming import personal_part
 from neuronkit.lms.roster import Person, Roster
 from neuronkit.lms.spreadsheets import as_csv, gradebook_rows, number, why_no_total, with_zeros
 from neuronkit.lms.systems import SYSTEMS
-from neuronkit.lms.table import label, tidy
+from neuronkit.lms.table import tidy
 from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
 from neuronkit.model.wording import listed
 
 K = TypeVar("K")
 Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
-_EXCUSED = ("ex", "excused", "exempt", "exempted")
 SPLIT_GROUP = (
     "Canvas would give this grade to their whole group, whose grades differ or are left out. "
     "Tick `Assign grades to each student individually` there"
@@ -124,7 +123,11 @@ def _plain(kind: Target, stem: str, assignment: AssignmentGrades) -> Exported:
 
 
 def _for_lms(roster: Roster, stem: str, filled: Sequence[FilledColumn]) -> Exported:
-    left_out = [each for column in filled for each in column.left_out]
+    left_out = [
+        replace(each, reason=f"In `{tidy(column.column.header)}`: {each.reason}") if len(filled) > 1 else each
+        for column in filled
+        for each in column.left_out
+    ]
     columns = tuple(each.column for each in filled)
     if len(set(columns)) < len(columns):
         raise UserError(f"Two assignments would go into one column of {roster.table.filename}. Export each on its own.")
@@ -166,11 +169,11 @@ def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
             "and export the gradebook again."
         )
     if wanted:
-        found, problem = _asked_for(columns, wanted), f"has no single grade column `{wanted}`"
+        found, problem = asked_for(columns, wanted), f"has no single grade column `{wanted}`"
     else:
-        found = _asked_for(columns, assignment.last_column) or _named_like(columns, assignment.name)
+        found = asked_for(columns, assignment.last_column) or named_like(columns, assignment.name)
         problem = f"does not make clear which column is {assignment.name}"
-        is_anothers = any(_asked_for(columns, other) or _named_like(columns, other) for other in assignment.others)
+        is_anothers = any(asked_for(columns, other) or named_like(columns, other) for other in assignment.others)
         if not found and (roster.kind == "moodle-worksheet" or not (is_anothers or assignment.roster_is_shared)):
             found = columns
     if len(found) == 1:
@@ -183,18 +186,6 @@ def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
         f"{roster.table.filename} {problem}. Give a newer export with {controls.roster}, "
         f"or choose one with {controls.column}:{listing}"
     )
-
-
-def _asked_for(columns: list[Column], wanted: str) -> list[Column]:
-    exact = [column for column in columns if tidy(wanted) in (tidy(column.header), column.title, column.id)]
-    near = [column for column in columns if label(wanted) in (label(column.header), label(column.title))]
-    return (exact or near) if wanted else []
-
-
-def _named_like(columns: list[Column], assignment_name: str) -> list[Column]:
-    words = r"[\W_]*".join(map(re.escape, assignment_name.split("-")))
-    exact = [column for column in columns if label(column.title) == label(assignment_name)]
-    return exact or [column for column in columns if re.search(rf"(?i)(?<![^\W_]){words}(?![^\W_])", column.title)]
 
 
 def _maximum(assignment: AssignmentGrades, roster: Roster, column: Column) -> float:
@@ -293,14 +284,10 @@ def _why_not(
     return "" if options.zero_missing else f"Their work is missing. To give 0, use {options.controls.zero_missing}."
 
 
-def _is_excused(person: Person, column: Column) -> bool:
-    return person.row.text(column.index).casefold() in _EXCUSED
-
-
 def _protected(person: Person, roster: Roster, column: Column) -> str:
-    if _is_excused(person, column):
+    if is_excused(person, column):
         return "They are excused in the LMS."
-    if person.row.text(column.index).casefold() == "n/a" and roster.kind == "canvas":
+    if is_unassigned(person, roster, column):
         return "They were not assigned this work in Canvas, or anonymous grading hides them."
     if person.row.text(roster.table.column("gradecanbechanged")).casefold() == "no":
         return "Their grade is locked in Moodle."
@@ -317,7 +304,7 @@ def _safe_for_canvas(filled: FilledColumn, assignment: AssignmentGrades) -> Fill
     split = f"{SPLIT_GROUP}, and then use {options.controls.individual_grades}."
     reasons = {each: late for each in students if each in assignment.late_twice and not options.no_late_policy}
     sent = {student: filled.cells[person] for student, person in students.items() if student not in reasons}
-    reached = {grade.student for person, grade in filled.grades.items() if not _is_excused(person, filled.column)}
+    reached = {grade.student for person, grade in filled.grades.items() if not is_excused(person, filled.column)}
     if not options.individual_grades:
         reasons |= dict.fromkeys(in_split_groups(sent, assignment.teammates, reached), split)
     left_out = [LeftOut(students[student].id, students[student].name, why) for student, why in reasons.items()]
