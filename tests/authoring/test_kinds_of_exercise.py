@@ -235,6 +235,28 @@ def test_a_text_cell_and_a_saved_plot_reach_the_ta(lab, judge, keeps_metadata):
     assert result.display.plots == {"picture": ("iVBORw0K",)}
 
 
+@pytest.mark.parametrize("keeps_metadata", [True, False])
+def test_answers_in_other_cells_reach_the_ta(lab, judge, keeps_metadata):
+    notebook = json.loads(generated_files(lab)["lab.ipynb"])
+    for cell in () if keeps_metadata else notebook["cells"]:
+        cell["metadata"] = {}
+    notebook["cells"].insert(0, {"cell_type": "markdown", "source": "Name: Ada"})
+    assert judge(json.dumps(notebook)).judgement.written == {"why": "", "picture": ""}
+    notebook["cells"] += [
+        {"cell_type": "code", "source": "import matplotlib.pyplot as plt\nplt.plot([1])"},
+        {"cell_type": "markdown", "source": "# Answers\n" * keeps_metadata + "Because of outliers."},
+    ]
+    result = judge(json.dumps(notebook))
+    assert result.judgement.written["why"].endswith("Because of outliers.") and result.display.plots["picture"]
+
+
+def test_an_answer_typed_into_its_prompt_reaches_the_ta(lab, judge):
+    notebook = json.loads(generated_files(lab)["lab.ipynb"])
+    place = [cell["id"] for cell in notebook["cells"]].index("markdown-why")
+    notebook["cells"][place - 1]["source"].append("\n\nBecause of outliers.")
+    assert judge(json.dumps(notebook)).judgement.written["why"].endswith("Because of outliers.")
+
+
 def test_a_plot_whose_heading_is_gone_still_reaches_the_ta(judge):
     assert "plt.plot(heights)" in judge(SOURCE).judgement.written["picture"]
     assert judge(SOLVED).judgement.written == {"why": "", "picture": ""}

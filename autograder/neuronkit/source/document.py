@@ -29,6 +29,7 @@ class Document:
     cells: tuple[Section, ...] = ()  # both kinds, in a notebook's order
     names: dict[str, str] = field(default_factory=dict)  # that we, nbgrader or otter gave a cell, by its label
     plots: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the PNGs saved under a cell, by its label
+    given: frozenset[str] = frozenset()  # the labels of the cells that are marked as part of the handout
 
 
 def source_text(content: bytes) -> str:
@@ -87,7 +88,15 @@ def _notebook(text: str) -> Document:
     by_label = {section.label: cell for (_, section), cell in zip(sections, cells, strict=True)}
     names = {label: name for label, cell in by_label.items() if (name := _name_of(cell))}
     plots = {label: _plots_of(cell) for label, cell in by_label.items() if cell.get("outputs")}
-    return Document(code, prose, tuple(section for _, section in sections if section.text.strip()), names, plots)
+    filled = tuple(section for _, section in sections if section.text.strip())
+    return Document(code, prose, filled, names, plots, frozenset(filter(lambda at: _is_given(by_label[at]), by_label)))
+
+
+def _is_given(cell: dict[str, Any]) -> bool:
+    match cell.get("metadata"):
+        case {"neuronkit": _} | {"editable": False}:
+            return True
+    return False
 
 
 def _name_of(cell: dict[str, Any]) -> str:

@@ -16,6 +16,7 @@ _PLACEHOLDER = re.compile(
     r"|Replace th(?:is|e next) line with your code|(?:BEGIN|END) QUESTION)[^\w\n]*|\.\.\.)$",
     re.MULTILINE,
 )
+_COMMENT = re.compile(r"<!--.*?-->")
 _CHECK = re.compile(r"self_check\(|grader\.(?:check|export)")
 _DRAWS = re.compile(r"\b(?:plt|sns|ax\w*)\.\w|plot\w*[.(]|\.(?:scatter|hist|imshow|bar|contour)\w*\(")
 _ENOUGH_TO_KNOW_A_CELL = 60
@@ -39,10 +40,19 @@ class AnswerFinder:
         self._cells: Sequence[Section] = document.cells or list(script)
 
     def find(self, question: Question) -> FoundAnswer:
+        cells = self._cells_of(question)
+        if cells is None:
+            return self._read(question, [] if question.answer_in == "variable" else self._possible_answers(question))
+        found = self._read(question, cells)
+        return found if found.text else self._read(question, self._misplaced(question, cells[0]))
+
+    def _cells_of(self, question: Question) -> list[Section] | None:
+        """The question's cell and the student's own cells beside it, or None if nothing shows where they are."""
+        return (self._near_variable if question.answer_in == "variable" else self._answer_cells)(question)
+
+    def _read(self, question: Question, cells: list[Section]) -> FoundAnswer:
         if question.answer_in == "variable":
-            return FoundAnswer(self._typed_near_variable(question))
-        cells = self._answer_cells(question)
-        cells = self._possible_answers(question) if cells is None else cells
+            return FoundAnswer("\n\n".join(cell.text.strip() for cell in cells if cell in self._prose))
         plots = tuple(png for cell in cells for png in self._document.plots.get(cell.label, ()))
         text = _without_placeholders("\n\n".join(cell.text for cell in cells), question)
         stub = next(cell.public_text for cell in self._assignment.cells if cell.name == question.name)
@@ -62,23 +72,45 @@ class AnswerFinder:
         cells = [cell for cell in self._changed_cells() if (cell in self._prose) == is_words]
         return list(filter(self._draws, cells)) if question.answer_in == "plot" else cells
 
-    def _draws(self, cell: Section) -> bool:
-        own_lines = (line for line in cell.text.split("\n") if squeezed(line) not in self._handout)
-        return bool(self._document.plots.get(cell.label)) or any(map(draws, own_lines))
+    def _misplaced(self, question: Question, place: Section) -> list[Section]:
+        """Where its place is blank, a TA is shown what may be the answer in another cell, if no question has that."""
+        at = self._cells.index(place) if place in self._cells else len(self._cells)
+        if question.answer_in == "plot":
+            cells = self._possible_answers(question)
+        elif question.answer_in == "code":
+            cells = [cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell)]
+        else:
+            nearby = [*self._cells[:at][-1:], *filter(self._is_added, self._cells[at:])]  # the first is the prompt
+            cells = [cell for cell in nearby if cell in self._prose and self._own_lines(cell)]
+        others = (each for each in self._assignment.questions if cells and each.kind == "written")
+        taken = {cell for other in others if other.answer_in != "review" for cell in self._cells_of(other) or ()}
+        return [cell for cell in cells if cell not in taken]
 
-    def _typed_near_variable(self, question: Question) -> str:
-        """What the student typed in text cells of their own, directly above or below a question's variable."""
+    def _is_added(self, cell: Section) -> bool:
+        if cell.label in self._document.given or cell.label in self._document.names:
+            return False
+        # Where the handout's cells are marked, one that starts with a heading can be the student's too.
+        return self._is_own(cell) or (cell in self._prose and bool(self._document.given))
+
+    def _own_lines(self, cell: Section) -> list[str]:
+        """Those that are neither the handout's, nor a heading or a comment."""
+        lines = _PLACEHOLDER.sub("", _COMMENT.sub("", cell.text)).split("\n")
+        return [line for line in lines if squeezed(line) not in self._handout and not line.startswith("#")]
+
+    def _draws(self, cell: Section) -> bool:
+        return bool(self._document.plots.get(cell.label)) or any(map(draws, self._own_lines(cell)))
+
+    def _near_variable(self, question: Question) -> list[Section] | None:
         cells, variable = self._cells, re.compile(rf"^ *{question.name} *=", re.MULTILINE)
         at = next((n for n, cell in enumerate(cells) if cell not in self._prose and variable.search(cell.text)), None)
         if at is None:
-            return ""
+            return None
         # The self-check's cell may stand between the variable and the answer.
         later = itertools.dropwhile(lambda cell: _CHECK.match(cell.text), cells[at + 1 :])
         above = reversed(list(itertools.takewhile(self._is_own_text, reversed(cells[:at]))))
-        return "\n\n".join(cell.text.strip() for cell in (*above, *itertools.takewhile(self._is_own_text, later)))
+        return [*above, cells[at], *itertools.takewhile(self._is_own_text, later)]
 
     def _answer_cells(self, question: Question) -> list[Section] | None:
-        """The question's cell and the student's own cells that follow, or None if nothing shows where they are."""
         heading = re.compile(rf"{answer_heading(question.name)}\b")
         if not self._document.cells:
             starts = ((cell.text, re.search(f"# {heading.pattern}", cell.text)) for cell in self._cells)
@@ -114,7 +146,7 @@ class AnswerFinder:
         return start + len(list(itertools.takewhile(lambda cell: squeezed(cell.text) in given, self._cells[start:])))
 
     def _is_own(self, cell: Section) -> bool:
-        text = squeezed(re.sub(r"<!--.*?-->", "", cell.text))
+        text = squeezed(_COMMENT.sub("", cell.text))
         if cell in self._prose:
             return text[:_ENOUGH_TO_KNOW_A_CELL] not in self._handout and not cell.text.lstrip().startswith(("#", "<!"))
         return text not in self._handout and not _CHECK.match(cell.text) and cell.label not in self._document.names
