@@ -1,6 +1,7 @@
 """Right work earns full marks, however it is laid out, and the slicer never costs it anything."""
 
 import contextlib
+import json
 import random
 import shutil
 import subprocess
@@ -60,8 +61,10 @@ def test_it_costs_nothing(judge, changes):
     assert (result.judgement.status, lost(result)) == ("graded", set())
 
 
-def test_a_result_that_comes_from_a_disallowed_import_still_loses(judge):
-    result = judge(cells(**with_body("forward", "from scipy.special import expit\nreturn expit(X @ w + b), X @ w + b")))
+@pytest.mark.parametrize("use", ["", " == 1", " != 1", " // 1", " % 2", " & True"])
+def test_a_result_that_comes_from_a_disallowed_import_still_loses(judge, use):
+    body = f"from scipy.special import expit\nreturn expit(X @ w + b){use}, X @ w + b"
+    result = judge(cells(**with_body("forward", body)))
     assert result.judgement.exercises["forward"].trouble == "import"
 
 
@@ -87,6 +90,18 @@ def test_a_written_answer_may_be_typed_in_a_text_cell(judge):
     second = ["MARKDOWN:### 2c. Why?", 'q2_in_words = ""', "MARKDOWN:## Next"]
     written = judge(cells(last=[*first, *second]), notebook).judgement.written
     assert written == {"q1_in_words": "The slope is zero there.", "q2_in_words": ""}
+
+
+def test_words_at_the_end_go_to_the_ta_for_the_question_that_has_none(judge):
+    def written():
+        return judge(handout, lambda notebook: json.dumps(notebook).encode()).judgement.written
+
+    handout = json.loads((ROOT / "assignments/single-neuron/single_neuron.ipynb").read_bytes())
+    assert written() == {"q1_in_words": "", "q2_in_words": ""}
+    place = [cell["id"] for cell in handout["cells"]].index("question-q2_in_words")
+    handout["cells"].insert(place + 1, {"cell_type": "markdown", "source": "It moves my line."})
+    handout["cells"].append({"cell_type": "markdown", "source": "It cannot recover."})
+    assert written() == {"q1_in_words": "It cannot recover.", "q2_in_words": "It moves my line."}
 
 
 def test_a_scoring_input_cannot_be_spelled_out_in_a_line_number_or_an_error():

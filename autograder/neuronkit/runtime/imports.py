@@ -74,4 +74,6 @@ class Placeholder:
     __getitem__ = __float__ = __index__ = __bool__ = __len__ = __array__ = __mro_entries__ = refuse
     __neg__ = __abs__ = __round__ = __lt__ = __le__ = __gt__ = __ge__ = __matmul__ = __rmatmul__ = refuse
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = refuse
-    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = refuse
+    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = refuse
+    __eq__ = __ne__ = __invert__ = __pos__ = __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = refuse
+    __hash__ = object.__hash__
