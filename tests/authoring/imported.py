@@ -62,11 +62,11 @@ class Imported:
         run(["otter", "assign", "lab.ipynb", "../dist", "--no-run-tests", "--no-pdfs"], self.folder / "source")
         return self.folder / "dist/student/lab.ipynb"
 
-    def otters_scores(self, works):
+    def otters_scores(self, works, filename="lab.ipynb"):
         scores, [grader] = {}, self.folder.glob("dist/autograder/*.zip")
         for name, text in works.items():
-            (self.folder / "lab.ipynb").write_text(text)
-            run(["otter", "run", "lab.ipynb", "-a", grader], self.folder)
+            (self.folder / filename).write_text(text)
+            run(["otter", "run", filename, "-a", grader], self.folder)
             tests = json.loads((self.folder / "results.json").read_text())["tests"]
             scores[name] = {test["name"]: test["score"] for test in tests if "score" in test}
         return scores

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from authoring.imported import CONFIG, Imported, new_course
-from authoring.peer_notebooks import answer, check, nbgrader_cells, otter_cells, work_in, write_notebook
+from authoring.peer_notebooks import answer, check, nbgrader_cells, otter_cells, question, work_in, write_notebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,6 +81,37 @@ def test_work_in_otters_own_release_gets_otters_scores(from_otter):
     assert {name: from_otter.scores(each) for name, each in judged.items()} == from_otter.otters_scores(works)
     assert from_otter.scores(judged["wrong"]) == {"q1": 1, "q2": 0, "q3": 1}
     assert [judgement.written for judgement in judged.values()] == [{"q4": "Two are heavy."}, {"q4": ""}]
+
+
+def test_an_answer_below_otters_check_counts_as_it_does_in_a_renamed_notebook(from_otter):
+    notebook = nbformat.read(from_otter.released_by_otter(), 4)
+    below = {"right": "[item * 2 for item in items]", "wrong": "[item * 3 for item in items] or None"}
+    works = {
+        name: notebook_of(*notebook.cells, nbformat.v4.new_code_cell(f"def doubled(items):\n    return {result}"))
+        for name, result in below.items()
+    }
+    judged = from_otter.judge(works)
+    theirs = from_otter.otters_scores(works, "ada.ipynb")
+    assert {name: from_otter.scores(each) for name, each in judged.items()} == theirs
+    assert from_otter.scores(judged["right"])["q1"] == 3 and "item * 3" in judged["wrong"].exercises["q1"].code
+
+
+def test_otters_env_comes_over_and_a_stub_names_all_that_is_unpacked(tmp_path):
+    tests = [
+        "def test_a(env):\n    assert 'low' in env and env['low'] == 1 and env.get(\"high\") == 2\n\ntest_a(globals())",
+        "def test_b(env, low):\n    assert low in env.values()\n\ntest_b(globals(), low)",
+    ]
+    solution = nbformat.v4.new_code_cell("# BEGIN SOLUTION\nlow, high, step, _ = 1, 2, 3, 4\n# END SOLUTION")
+    cells = [
+        nbformat.v4.new_raw_cell("# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"),
+        *question("name: q1\npoints: 2", "Set the range.", solution, *((test, "") for test in tests)),
+    ]
+    imported = Imported(tmp_path, "source", cells)
+    assert "1 of 2 test cells" in imported.output and "looks through the student's globals" in imported.output
+    [stub] = [cell.stub for cell in imported.assignment.cells if cell.kind == "exercise"]
+    assert stub == "low = ...\nhigh = ...\nstep = ..."
+    works = {name: notebook_of(nbformat.v4.new_code_cell(f"low, high = 1, {name}")) for name in "23"}
+    assert [imported.scores(each) for each in imported.judge(works).values()] == [{"q1": 1}, {"q1": 0}]
 
 
 @pytest.mark.parametrize(("tool", "secrets"), [("nbgrader", ["-30", "secret", "== 21", "bias"]), ("otter", ["17.5"])])

@@ -1,7 +1,7 @@
 """Judging one piece of work: read it, score it, and then, in fresh children, gather what its student is shown."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from neuronkit.judge.carrying import Verdict, judge_exercise
 from neuronkit.judge.explaining import explain
@@ -121,8 +121,28 @@ class Judge:
     def _score(
         self, submission: SubmissionRunner, exercise: str, earlier: Mapping[str, Verdict], stack: contextlib.ExitStack
     ) -> dict[str, Verdict]:
+        """The work as it stands at the exercise's check or, where the check allows and it does better, at its end."""
+        at_check = self._at_check(submission, exercise, stack)
+        verdicts = self._score_fully(at_check, exercise, earlier, stack, lambda source: source.at_check(exercise))
+        if verdicts[exercise].passed or at_check is submission or not self._assignment.checks[exercise].or_at_end:
+            return verdicts
+        at_end = self._score_fully(submission, exercise, earlier, stack, lambda source: source)
+        gain, model = at_end[exercise].run.earned - verdicts[exercise].run.earned, self._reference.source
+        # Unless the lesson itself reuses the names, later code is a further attempt, and is the one to explain.
+        if gain < 0 or (gain == 0 and model.at_check(exercise) is not model):
+            return verdicts
+        verdicts[exercise].submission.clear()
+        return at_end
+
+    def _score_fully(
+        self,
+        submission: SubmissionRunner,
+        exercise: str,
+        earlier: Mapping[str, Verdict],
+        stack: contextlib.ExitStack,
+        marked_part: Callable[[Source], Source],
+    ) -> dict[str, Verdict]:
         """Work that fails is run again with every statement that could matter, so that slicing costs it nothing."""
-        submission = self._at_check(submission, exercise, stack)
         verdicts = judge_exercise(self._suites, submission, exercise, earlier)
         first, names = verdicts[exercise], self._assignment.names_used_by(exercise)
         if first.passed and len(verdicts) == 1:
@@ -132,7 +152,7 @@ class Judge:
         if not (source := submission.source.thorough(names)):
             return verdicts
         try:
-            fuller = stack.enter_context(self.running(source.at_check(exercise)))
+            fuller = stack.enter_context(self.running(marked_part(source)))
             others = judge_exercise(self._suites, fuller, exercise, earlier)
         except NeverLoadsError:
             return verdicts

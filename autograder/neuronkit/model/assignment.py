@@ -46,11 +46,10 @@ class Cell:
     name: str = ""  # the exercise or question that the student works on here
     folded: bool = False  # a notebook shows only its first line
     stub: str | None = None  # what students get in place of the text, if it holds a solution or an answer
-    names: tuple[
-        str, ...
-    ] = ()  # the graded functions, classes and variables of an exercise, or what else a check reads
+    names: tuple[str, ...] = ()  # the graded names of an exercise, or what else a check reads
     forbidden: tuple[str, ...] = ()  # what those may not use
     peer_name: str = ""  # of a check: what nbgrader or otter calls the tests that stood in its place
+    or_at_end: bool = False  # of a check: the work also counts as it stands at its end, if that earns more
 
     @property
     def public_text(self) -> str:

@@ -49,6 +49,7 @@ class _QuestionHeader(Strict):
 class _CheckHeader(Strict):
     reads: tuple[str, ...] = ()
     was: str = ""
+    or_at_end: bool = False
 
 
 def read_source(path: Path, *, personal_numbers: bool = False) -> tuple[tuple[Cell, ...], tuple[Question, ...]]:
@@ -120,7 +121,7 @@ def _check_cell(body: str, exercise: str, start: tuple[str, int], above: Sequenc
     if ast.parse(body).body or not any(cell.kind == "exercise" and cell.name == exercise for cell in above):
         raise SyntaxError("`# %% check NAME` names an exercise above it, and holds no code")
     header = YamlDocument(_uncommented(body), *start).validate(_CheckHeader)
-    return Cell("check", "", exercise, names=header.reads, peer_name=header.was or exercise)
+    return Cell("check", "", exercise, names=header.reads, peer_name=header.was or exercise, or_at_end=header.or_at_end)
 
 
 def _uncommented(text: str) -> str:

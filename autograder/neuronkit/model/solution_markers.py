@@ -122,13 +122,16 @@ class MarkedCode:
             return ["..."]  # It is part of an expression.
         if self._is_in_a_definition(span):
             return ["# Replace the next line with your code.", "raise NotImplementedError"]
-        inside = (node for node in ast.walk(self._tree) if span.first <= getattr(node, "lineno", 0) <= span.last)
+        inside = [node for node in ast.walk(self._tree) if span.first <= getattr(node, "lineno", 0) <= span.last]
+        # What is unpacked along with a graded name is part of the same answer, which later cells may read.
+        unpacked = (names_set_by(node) for node in self._touching(span) if isinstance(node, ast.Assign))
+        graded = {*graded, *(name for names in unpacked if set(names) & set(graded) for name in names)} - {"_"}
         # A variable that the solution only changes keeps the value that the handout gave it.
         bound = (node for node in inside if isinstance(node, (*_DEFINITIONS, ast.Name)))
         last = {name: node for node in reversed(list(bound)) for name in names_set_by(node) if name in graded}
         stubs = [
             line
-            for name, node in sorted(last.items(), key=lambda each: each[1].lineno)
+            for name, node in sorted(last.items(), key=lambda each: (each[1].lineno, each[1].col_offset))
             for line in _stub_of(name, node)
         ]
         return stubs or ["...  # Replace this line with your code."]

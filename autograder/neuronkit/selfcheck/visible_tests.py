@@ -54,11 +54,13 @@ def visible_tests_finding(spec: PublicSpec, exercise: str, program: LocalProgram
 
 
 def _programs(spec: PublicSpec, exercise: str, program: LocalProgram, source: Source | None) -> Iterator[LocalProgram]:
-    """As in the grader: the work as it stands at the check, and then with every statement that could matter."""
+    """As in the grader: the work as it stands at the check, with every statement that could matter, and at its end."""
     at_check = source and source.at_check(exercise)
     yield loaded(spec.assignment, at_check) if at_check and at_check is not source else program
     if at_check and program.is_loaded and (fuller := at_check.thorough(spec.assignment.names_used_by(exercise))):
         yield loaded(spec.assignment, fuller.at_check(exercise))
+    if at_check is not source and spec.assignment.checks[exercise].or_at_end:
+        yield program
 
 
 def _failure(exercise: str, test: VisibleTest, program: LocalProgram) -> Finding | None:

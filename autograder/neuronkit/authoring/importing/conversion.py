@@ -221,7 +221,9 @@ class Conversion:
         for cell in cells:
             cell.exercise = name
         header = {"reads": [each for each in used if each not in marked], "was": group.peer_name}
-        self._cells.append(f"# %% check {name}\n{_header(header)}")
+        # otter tests at the check, or at the end if the check cannot run, as it cannot in a renamed notebook.
+        at_end = "\n# or_at_end: true" * (self._tool == "otter")
+        self._cells.append(f"# %% check {name}\n{_header(header)}{at_end}")
         self.for_everyone += (each.test for each in tests if each.whole.is_constant and not group.all_or_nothing)
         self.points[name] = sum(each.test.points for each in tests)
         self.suite[name] = self._suite_file(name, tests, bodies, group.all_or_nothing and not self._is_trial)

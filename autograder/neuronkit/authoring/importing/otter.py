@@ -27,6 +27,7 @@ _IGNORED_CELL = re.compile(r"##\s*ignore\s*##", re.IGNORECASE)
 _IGNORED_LINES = re.compile(r"^[ \t]*#\s*BEGIN\s*IGNORE(?s:.*?)# END IGNORE *$\n?|^.*# (?:IGNORE|SEED) *$\n?", re.M)
 _OTTER_LINES = re.compile(r"^(?:import otter\b|grader *= *otter\.|otter\.\w+.*\)$|grader\.\w+\(.*\)$).*\n?", re.M)
 _TEST_CONFIG = re.compile(r"\A.*#\s*BEGIN\s*TEST\s*CONFIG.*\n((?s:.*?))^.*#\s*END\s*TEST\s*CONFIG.*\n?", re.I | re.M)
+_LOOK_UP = re.compile(r"\benv(?:\[|\.get\()'([^\W\d]\w*)'|'([^\W\d]\w*)' in env\b")
 _SEEDING = "import numpy as _numpy\nimport random as _random\n\n_numpy.random.seed({0})\n_random.seed({0})"
 
 
@@ -181,15 +182,25 @@ def _test(piece: _Piece, name: str, is_doctest: bool) -> tuple[TestCell, Any]:
 
 
 def _with_its_call(cell: int, code: str) -> str:
-    """otter calls a test function with the student's values of its parameters' names."""
+    """otter calls a test function with the student's values of its parameters' names, and with all as `env`."""
     try:
         match ast.parse(code).body:
-            case [ast.FunctionDef(name=name, args=parameters, end_lineno=end), *_]:
-                call = f"{name}({', '.join(parameter.arg for parameter in parameters.args)})"
+            case [ast.FunctionDef(name=name, args=parameters, end_lineno=end) as test, *_]:
+                arguments = (_environment(test) if each.arg == "env" else each.arg for each in parameters.args)
+                call = f"{name}({', '.join(arguments)})"
                 return "\n".join([*code.split("\n")[:end], "", call])
     except (SyntaxError, ValueError):
         pass
     raise NotebookError(cell, "with `ok_format: false`, a test starts with a function.")
+
+
+def _environment(test: ast.FunctionDef) -> str:
+    """Code for a test's `env`: the globals that it looks up by name or, if it does anything else with it, all."""
+    code = "\n".join(map(ast.unparse, test.body))
+    if re.search(r"\benv\b", _LOOK_UP.sub("", code)):
+        return "vars()"
+    names = dict.fromkeys("".join(found) for found in _LOOK_UP.findall(code))
+    return f"dict({', '.join(f'{name}={name}' for name in names)})"
 
 
 def _with_points(question: _Question, tests: list[tuple[TestCell, Any]]) -> list[TestCell]:
