@@ -135,6 +135,35 @@ def test_those_in_no_group_are_not_a_group(empty, nothing):
     assert origins(empty.take_in("in", {"ada.py": SOLUTION}, ROSTER.replace("Red", nothing)))["bo"] == "missing"
 
 
+def test_a_group_keeps_the_work_of_a_member_who_withdraws(empty):
+    empty.configure(new="    group_work: true\n")
+    empty.take_in("in", {"ada.py": SOLUTION}, ROSTER)
+    book = empty.take_in("", {}, ROSTER.replace("ada,Ada Lin,A,Red\n", ""))
+    assert (origins(book), book.row("bo").teammates) == ({"bo": "ada.py", "cy": "missing", "dee": "missing"}, ())
+
+
+def test_graded_work_is_regrouped_only_when_staff_say_so(empty):
+    empty.configure(new="    group_work: true\n")
+    empty.take_in("in", {"ada.py": SOLUTION, "cy.py": FLAWED}, ROSTER)
+    moved = ROSTER.replace("Bo Li,A,Red", "Bo Li,A,Blue")
+    with pytest.raises(UserError, match=r"to: bo\. Nothing was stored"):
+        empty.take_in("", {}, moved)
+    empty.run("grade", "--roster", "roster.csv", "--no-amend")
+    assert origins(empty.book())["bo"] == "ada.py"
+    assert empty.book().directory().people["bo"].group == "Red"
+    empty.run("grade", "--roster", "roster.csv", "--amend")
+    assert origins(empty.book())["bo"] == "cy.py"
+
+
+def test_a_change_of_section_is_questioned_only_if_it_moves_a_deadline(empty):
+    empty.configure(new=LATE + "      sections:\n        B: 2025-03-05 23:59\n")
+    empty.take_in("in", {"cy.py": SOLUTION}, ROSTER)
+    assert empty.take_in("", {}, ROSTER.replace("Bo Li,A", "Bo Li,C")).row("bo").person.section == "C"
+    with pytest.raises(UserError, match=r"to: cy\. Nothing was stored"):
+        empty.take_in("", {}, ROSTER.replace("Cy Ng,B", "Cy Ng,A"))
+    assert empty.take_in("", {}, ROSTER.replace("Cy Ng,B", "Cy Ng,A"), amend=False).row("cy").due.day == 5
+
+
 def test_a_group_column_alone_shares_nothing(empty):
     assert origins(empty.take_in("in", {"ada.py": SOLUTION}, ROSTER))["bo"] == "missing"
 

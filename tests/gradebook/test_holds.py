@@ -124,6 +124,25 @@ def test_an_excusal_in_another_column_spares_nobody_in_the_file_for_the_lms(empt
     assert {row["ID"]: row["HW 2 (9)"] for row in exported if row["ID"]} == {"1": "85", "2": "0"}
 
 
+@pytest.mark.parametrize(("decision", "total"), [("zero", (0,)), ("blank", (None, "excused"))])
+def test_a_zero_is_in_doubt_once_the_lms_excuses_the_student(empty, decision, total):
+    roster = 'Student,ID,Section,HW (9)\nPoints Possible,,,100\n"Lee, Ada",1,A,\n"Li, Bo",2,A,'
+    empty.graded("in.zip", {"leeada_1_11_hw.py": work()}, roster)
+    edit(empty, "decide", "missing", "zero")
+    empty.take_in("", {}, roster + "EX")
+    assert totals(empty)["2"] == (None, "excused")
+    edit(empty, "decide", "missing", decision, ["2"])
+    assert totals(empty)["2"] == total
+
+
+def test_waiving_the_penalty_can_make_a_late_attempt_the_best(empty):
+    empty.configure(new="    attempt: best" + LATE)
+    uploads = {"HW_ada_attempt_2025-03-01-10-00-00_hw.py": work(**SUMMED)}
+    on_time = empty.graded("in.zip", uploads | {"HW_ada_attempt_2025-03-05-10-00-00_hw.py": work()})["ada"]
+    edit(empty, "override", "ada", "late_penalty", "0", "The upload page was down")
+    assert 65 < on_time < 85 and totals(empty) == {"ada": (85,)}
+
+
 @pytest.fixture
 def two_days_late(empty):
     empty.configure(new=LATE)

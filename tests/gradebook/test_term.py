@@ -155,5 +155,5 @@ def test_one_moodle_assignments_files_are_refused_for_another(tmp_path):
     assert "--assignment beyond-one-neuron" in school.run(*export, fails=True)
     school.run(*export, *WEEK_2)
     assert school.students() == before
-    school.run("grade", "anew.zip", "--roster", "anew.csv", "--replace-roster")
+    school.run("grade", "anew.zip", "--roster", "anew.csv", "--amend")
     assert [school.students()[each]["total"] for each in ("31", "32")] == [92, 92]

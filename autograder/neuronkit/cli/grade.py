@@ -43,6 +43,10 @@ def grade(
     ] = None,
     add_section: AddSection = False,
     replace_roster: ReplaceRoster = False,
+    amend: Annotated[
+        bool | None,
+        typer.Option(help="Whether the roster corrects the groups and sections of work that is already graded."),
+    ] = None,
     times: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, metavar="FILE", help="A table of when each student handed in."),
@@ -57,15 +61,15 @@ def grade(
     """Grade what is new or changed, then write the gradebook and the feedback pages."""
     from neuronkit.gradebook.intake import IntakeReport, take_in
 
-    if (add_section or replace_roster) and not roster:
-        raise UserError("--add-section and --replace-roster say what a roster is. Give it with --roster.")
+    if (add_section or replace_roster or amend is not None) and not roster:
+        raise UserError("--add-section, --replace-roster and --amend say what a roster is. Give it with --roster.")
     book = open_gradebook(results, assignment, create=bool(paths or roster))
     people = book.rosters.parse(roster.name, roster.read_bytes()) if roster and student else None
     only = [book.identify(typed, people) for typed in student or ()]
     with then_into_nbgrader(book, nbgrader, only):
         report = IntakeReport()
         if paths or roster or times:
-            store = partial(take_in, book, paths or (), roster, only, times=times)
+            store = partial(take_in, book, paths or (), roster, only, amend=amend, times=times)
             report = with_roster_role(lambda role: store(role=role), add_section, replace_roster)
         is_one_file = paths and len(paths) == len(report.students) == 1 and paths[0].is_file()
         show = report.students[0] if is_one_file and not report.outdated else ""

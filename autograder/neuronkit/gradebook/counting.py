@@ -8,7 +8,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
@@ -17,6 +17,7 @@ from itertools import chain
 from neuronkit.gradebook.attempts import Attempt, AttemptHistory, Content, Download
 from neuronkit.gradebook.ownership import StudentFiles, find_owners
 from neuronkit.lms.identity import Directory
+from neuronkit.lms.table import label
 from neuronkit.model.dates import in_zone
 from neuronkit.model.records import Submission
 from neuronkit.model.wording import listed
@@ -106,7 +107,7 @@ def count(
         contenders = chooser.contenders(rules.best)
         outcome = Counted(contenders, chooser.distinct_attempts(contenders), chooser.latest_files())
         for student in team:
-            teammates = tuple(other for other in team if other != student)
+            teammates = tuple(other for other in team if other != student and not directory.people[other].withdrawn)
             counted[student] = _for_student(student, owners.get(student), replace(outcome, teammates=teammates))
     counted |= _unidentified(owners, counted)
     return dict(sorted(counted.items()))
@@ -121,9 +122,13 @@ def owners_in(
     return find_owners(attempts, directory, settled)
 
 
-def _teams(directory: Directory, owners: Iterable[str], rules: CountingRules) -> list[list[str]]:
-    """The groups, and a team of one for everybody else."""
-    groups = [[person.id for person in group] for group in directory.groups.values()] if rules.group_work else []
+def _teams(directory: Directory, owners: Collection[str], rules: CountingRules) -> list[list[str]]:
+    """The groups, and a team of one for everybody else. A group keeps the work of a member who has since withdrawn."""
+    by_name = defaultdict(list)
+    for student, person in directory.people.items() if rules.group_work else ():
+        if label(person.group or "") and (student in owners or not person.withdrawn):
+            by_name[label(person.group or "")].append(student)
+    groups = list(by_name.values())
     grouped = set(chain(*groups))
     return groups + [[student] for student in dict.fromkeys([*directory.people, *owners]) if student not in grouped]
 

@@ -107,8 +107,9 @@ class GradeEditor:
                 raise FieldError("points", "Give the points too. A reason alone changes nothing.")
             return edit
         if item == LATE_PENALTY:
-            edit = replace(edit, points=read_penalty(points, most, policy), deadline=row.extension or row.due)
-            edit = replace(edit, untimed=not row.submission.submitted_at, marked_late=row.submission.marked_late)
+            edit = _as_penalty(row, replace(edit, points=read_penalty(points, most, policy)))
+            if len(row.counted.contenders) > 1:  # With a lower penalty, another attempt may be the best.
+                edit = _as_penalty(self.book.rejudged(self.book.snapshot(), student, edit), edit)
         else:
             value = read_points(points, 0, most + row.grade.max * bonus, item, "" if bonus else _BONUS)
             edit = replace(edit, points=value, bonus=value > most)
@@ -118,7 +119,9 @@ class GradeEditor:
 
     def missing(self, student: str, *, zero: bool, reason: str = "") -> Edit:
         """Give 0 to a student who handed nothing in, or else leave their total blank."""
-        return _on_work(self.book.row(student), Edit("missing", student, points=0.0 if zero else None, reason=reason))
+        row = self.book.row(student)
+        excused = any(hold.kind == "excused" for hold in row.grade.holds)
+        return _on_work(row, Edit("missing", student, points=0.0 if zero else None, reason=reason, excused=excused))
 
     def decide(self, kind: str, decision: str, students: Collection[str] = (), reason: str = "") -> list[Edit]:
         """The edits that settle one kind of doubt for these students or, with none named, for all whom it holds."""
@@ -141,7 +144,8 @@ class GradeEditor:
         for row in map(self.book.row, dict.fromkeys(students or self.book.snapshot().rows)):
             kinds = [hold.kind for hold in row.grade.holds]
             # A missing student with a hold may deserve no zero, so they get one only by name.
-            if kind in kinds or (kind == row.grade.status and (students or not kinds)):
+            status = row.submission.status if kinds else row.grade.status
+            if kind in kinds or (kind == status and (students or not kinds)):
                 waiting.append(row)
             elif students:
                 raise UserError(f"There is nothing to decide as `{kind}` for {row.student}.")
@@ -288,6 +292,11 @@ def _check_item(item: str, known: Collection[str], noun: str = "exercise") -> No
     if item not in known:
         listed = ", ".join(filter(None, known)) or "none"
         raise UserError(f"There is no {noun} `{item}`, only {listed}.{suggestion(item, known)}")
+
+
+def _as_penalty(row: Row, edit: Edit) -> Edit:
+    sent, deadline = row.submission, row.extension or row.due
+    return _on_work(row, replace(edit, deadline=deadline, untimed=not sent.submitted_at, marked_late=sent.marked_late))
 
 
 def _on_work(row: Row, edit: Edit) -> Edit:

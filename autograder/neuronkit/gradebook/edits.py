@@ -50,6 +50,7 @@ class Edit:
     deadline: datetime | None = None  # at the time: the student's for a penalty, the config's or LMS's for an extension
     untimed: bool = False  # when a late penalty was set by hand, the work had no time,
     marked_late: bool = False  # and the LMS marked it late
+    excused: bool = False  # the student was known to be when they were given 0 for missing work
     newest_attempt: int = 0  # the last that was stored when a file was settled
     bonus: bool = False  # the points may take the score above its maximum
     about: str = ""  # for the history: the group's title, or how the answer starts

@@ -11,14 +11,23 @@ from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import CHANGED_WORK, EXCUSED, IN_A_GROUP, MAYBE_EXCUSED, by_hold, find_holds, held
+from neuronkit.gradebook.holds import (
+    CHANGED_WORK,
+    EXCUSED,
+    EXCUSED_SINCE,
+    IN_A_GROUP,
+    MAYBE_EXCUSED,
+    by_hold,
+    find_holds,
+    held,
+)
 from neuronkit.gradebook.lateness import lateness
 from neuronkit.gradebook.publisher import Publisher
 from neuronkit.gradebook.repairs import with_repairs
 from neuronkit.gradebook.results import Results, StoredResult
 from neuronkit.gradebook.rosters import RosterStore
 from neuronkit.gradebook.rows import Row, judgement_of, needs_judging
-from neuronkit.gradebook.scoring import maxima, score
+from neuronkit.gradebook.scoring import LATE_PENALTY, maxima, score
 from neuronkit.gradebook.staleness import fingerprint
 from neuronkit.gradebook.typed_ids import with_id_holds
 from neuronkit.lms.grade_column import maybe_excused
@@ -54,7 +63,7 @@ class Gradebook:
         self.settings = settings.model_copy(update={"points": in_lesson_order})
         self.maxima = maxima(self.settings)
         self.zone: tzinfo = settings.late.time_zone if settings.late else UTC
-        self._extensions = listed_extensions(settings.late, course.root)
+        self.listed_extensions = listed_extensions(settings.late, course.root)
         self._open(results_folder, create)
         self.rules = fingerprint(assignment, self.store)
 
@@ -196,30 +205,38 @@ class Gradebook:
     def preview(self, edit: Edit) -> Snapshot:
         """The class as it would be after this edit. Nothing is stored."""
         with self.store.reading():
-            now = self.edit_log.edit_state()
-            return self._load(
-                self.store.revision, EditState([*now.history, replace(edit, id=now.last + 1)], now.former)
-            )
+            return self._load(self.store.revision, self._edits_with(edit))
+
+    def _edits_with(self, edit: Edit | None) -> EditState:
+        now = self.edit_log.edit_state()
+        return EditState([*now.history, replace(edit, id=now.last + 1)], now.former) if edit else now
 
     def _load(self, revision: int, edit_state: EditState) -> Snapshot:
         counted, people, results = self.counted(edit_state), self.directory().people, self.results.by_work()
-        deadlines, unknown = find_deadlines(self.settings.late, self._extensions, counted, people, edit_state.former)
+        deadlines, unknown = find_deadlines(
+            self.settings.late, self.listed_extensions, counted, people, edit_state.former
+        )
         rows, withdrawn = dict[str, Row](), dict[str, Row]()
         for student, outcome in counted.items():
             row = self._row(outcome, people.get(student), results, edit_state, deadlines.get(student, Deadline()))
             (withdrawn if row.person and row.person.withdrawn else rows)[student] = row
-        rows = with_id_holds(self._with_missing_holds(rows), edit_state)
+        rows = with_id_holds(self._with_missing_holds(rows, edit_state), edit_state)
         return Snapshot(revision, rows, withdrawn, edit_state, deadlines, unknown)
 
-    def _with_missing_holds(self, rows: dict[str, Row]) -> dict[str, Row]:
+    def _with_missing_holds(self, rows: dict[str, Row], edit_state: EditState) -> dict[str, Row]:
         """Those with no work of their own who must not be given 0 along with the rest."""
-        if not (missing := [row for row in rows.values() if row.grade.status == "missing"]):
+        if not (missing := [row for row in rows.values() if row.submission.status == "missing"]):
             return rows
         unnamed, in_gradebook = self._has_unnamed_members(rows), self._excused_in_gradebook()
         for row in missing:
             is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
             doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
-            rows[row.student] = replace(row, grade=held(row.grade, [EXCUSED] if is_excused else doubts))
+            doubts = [EXCUSED] if is_excused else doubts
+            if row.grade.status != "missing":  # Staff have given them a total.
+                zero = edit_state.current.get(("missing", row.student, ""))
+                is_news = (is_excused or row.student in in_gradebook) and zero and zero.points == 0 and not zero.excused
+                doubts = [EXCUSED_SINCE] if is_news else []
+            rows[row.student] = replace(row, grade=held(row.grade, doubts))
         return rows
 
     def _excused_in_gradebook(self) -> set[str]:
@@ -234,12 +251,12 @@ class Gradebook:
         claims = {claim for attempt in attempts for claim in attempt.claims}
         return (self.settings.group_work and bool(claims)) or any(map(directory.names_a_group, claims))
 
-    def rejudged(self, snapshot: Snapshot, student: str) -> Row:
-        """One row with its newest results, without loading the class again."""
+    def rejudged(self, snapshot: Snapshot, student: str, edit: Edit | None = None) -> Row:
+        """One row with its newest results, and with an edit that is not stored, without loading the class again."""
         row = snapshot.rows.get(student) or snapshot.withdrawn[student]
         results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
         deadline = snapshot.deadlines.get(student, Deadline())
-        return self._row(row.counted, row.person, results, self.edit_log.edit_state(), deadline)
+        return self._row(row.counted, row.person, results, self._edits_with(edit), deadline)
 
     def _row(
         self,
@@ -260,7 +277,10 @@ class Gradebook:
             result, name = results.get(attempt.work_key), (person and person.name) or attempt.submission.name
             grade = self._grade(attempt, name, result, edit_state, policy, extension)
             rows.append(Row(grade, attempt, result, extension, deadline.due, person, outcome, unjudged))
-        return rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy))
+        # A penalty that staff set for want of a time says nothing of the other attempts.
+        by_hand = edit_state.override(student, LATE_PENALTY)
+        highest = by_hand.points_now(self.maxima) if by_hand and not by_hand.untimed else None
+        return rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy, highest))
 
     def _grade(
         self,
@@ -286,7 +306,7 @@ class Gradebook:
         return held(grade, find_holds(grade, attempt, edit_state, policy, extension))
 
 
-def _promise(row: Row, policy: LateSettings | None) -> tuple[float, bool]:
+def _promise(row: Row, policy: LateSettings | None, highest_penalty: float | None) -> tuple[float, bool]:
     """The most that an attempt can come to after its late penalty, for `attempt: best`.
 
     What is not yet known counts in full, so that an attempt which may be the best holds the total back.
@@ -299,6 +319,7 @@ def _promise(row: Row, policy: LateSettings | None) -> tuple[float, bool]:
     scores = ((mark, mark.machine if mark.overridden else mark.score) for mark in grade.marks.values())
     earned = sum(mark.max if points is None else points for mark, points in scores)
     penalty = grade.max * lateness(row.submission, policy, row.extension).percent / 100
+    penalty = penalty if highest_penalty is None else min(penalty, highest_penalty)
     return round(max(earned - penalty, 0.0), 6), grade.total is not None
 
 

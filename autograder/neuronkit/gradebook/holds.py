@@ -21,7 +21,8 @@ MARKED_LATE = Hold(
 MAYBE_LATE = Hold(
     "untimed",
     "The work may be late, because the time at which it was handed in is unknown.",
-    f"Grade a download that gives the time, or run `neuronkit decide untimed PENALTY [STUDENT...]`. {_PENALTIES}",
+    "Grade the download again with its times, such as Moodle's worksheet, "
+    f"or run `neuronkit decide untimed PENALTY [STUDENT...]`. {_PENALTIES}",
 )
 CHANGED_WORK = Hold(
     "changed",
@@ -42,6 +43,11 @@ IN_A_GROUP = Hold(
 )
 EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
 MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that may be this assignment.", _BY_NAME)
+EXCUSED_SINCE = Hold(
+    "excused",
+    "They were given 0 for missing work, and the LMS may have excused them since.",
+    "Run `neuronkit decide missing blank STUDENT`, or `zero` in place of `blank` to let the 0 stand.",
+)
 
 
 def held(grade: StudentGrade, holds: Iterable[Hold]) -> StudentGrade:

@@ -17,8 +17,9 @@ from neuronkit.gradebook.uploads import UploadReader
 from neuronkit.lms.class_list import ClassList, RosterRole, UnclearRosterError
 from neuronkit.lms.download import DownloadReader
 from neuronkit.lms.identity import Claim, Directory
-from neuronkit.lms.roster import Roster
+from neuronkit.lms.roster import Person, Roster
 from neuronkit.lms.submitted_file import DownloadContents, SkippedFile
+from neuronkit.lms.table import label
 from neuronkit.lms.times_file import read_times
 from neuronkit.lms.work_finder import Surveyor
 from neuronkit.model.dates import in_zone
@@ -45,12 +46,13 @@ def take_in(
     only: Collection[str] = (),
     *,
     role: RosterRole = "update",
+    amend: bool | None = None,
     times: Path | None = None,
 ) -> IntakeReport:
     """Store every attempt under `paths`, or those of the students in `only`, and the roster and times if given."""
     intake = Intake(book)
     with book.store.transaction():
-        intake.add_roster((roster.name, roster.read_bytes()) if roster else None, role)
+        intake.add_roster((roster.name, roster.read_bytes()) if roster else None, role, amend)
         if paths:
             download = DownloadReader(book.assignment, book.directory()).read(paths)
             intake.add_download(download, tuple(str(path.resolve()) for path in paths), only)
@@ -85,14 +87,23 @@ class Intake:
         self._roster: Roster | None = None
         self.report = IntakeReport()
 
-    def add_roster(self, file: tuple[str, bytes] | None, role: RosterRole) -> None:
-        """Bring the class list up to date. With no file, this assignment takes the course's list as it is."""
+    def add_roster(self, file: tuple[str, bytes] | None, role: RosterRole, amend: bool | None = None) -> None:
+        """Bring the class list up to date. With no file, this assignment takes the course's list as it is.
+
+        `amend` says whether the roster corrects what this assignment was graded with. If that matters, it must be said.
+        """
         rosters, before = self._book.rosters, self._book.rosters.class_list()
         if file:
             self._roster = rosters.parse(*file)
+            if role == "update" and not amend:
+                refuse_other_numbers(self._book, file[0], map(Claim.of, self._roster.people))
             self._check_roster(self._roster, before, role)
-            rosters.add(self._name, *file, role)
+            rosters.add(self._name, *file, role, again=bool(amend))
         rosters.save(rosters.class_list().fixed_for(self._name))
+        if amend is False:
+            rosters.save(rosters.class_list().with_places_from(before, self._name))
+        elif amend is None and self._roster:
+            self._refuse_moves(self._roster, before, rosters.class_list())
         if (after := rosters.class_list()) is before:
             return
         for assignment in self._book.store.assignments():
@@ -106,8 +117,6 @@ class Intake:
 
     def _check_roster(self, roster: Roster, before: ClassList, role: RosterRole) -> None:
         name, directory = roster.table.filename, Directory(roster.people)
-        if role == "update":
-            refuse_other_numbers(self._book, name, map(Claim.of, roster.people))
         if role == "update" and not before.members:
             stores = (AttemptStore(self._book.store, each) for each in self._book.store.assignments())
             owners = [each for store in stores for each in owners_in(store.history(), directory, ()).values()]
@@ -123,6 +132,25 @@ class Intake:
                     f"{name} gives ids of the stored class to other people: {listed(taken)}. Nothing was stored. "
                     "Give each person an id of their own, or grade this section into another --results folder."
                 )
+
+    def _refuse_moves(self, roster: Roster, before: ClassList, after: ClassList) -> None:
+        """A new group or deadline for stored work may be a correction, or may be meant for later assignments."""
+        if roster.people[0].deadlines or not self._book.attempts.downloads():
+            return  # The LMS made the roster for this assignment, or nothing has been graded.
+        settings, was, now = self._book.settings, before.people(self._name), after.people(self._name)
+        dated = [*settings.late.sections, *self._book.listed_extensions] if settings.late else []
+
+        def has_moved(old: Person, new: Person) -> bool:
+            regrouped = settings.group_work and old.group is not None and label(old.group) != label(new.group or "")
+            return regrouped or (old.section is not None and any(old.is_in(n) != new.is_in(n) for n in dated))
+
+        if moved := [now[position].id for position, person in was.items() if has_moved(person, now[position])]:
+            raise UserError(
+                f"{roster.table.filename} gives another group, or a section with another deadline, than {self._name} "
+                f"was graded with, to: {listed(moved)}. Nothing was stored. Say what is meant:\n"
+                f"  They have moved since, and {self._name} stays as it is:  add --no-amend\n"
+                f"  It corrects {self._name} too, whose totals may change:   add --amend"
+            )
 
     def _follow_new_ids(self, assignment: str, before: ClassList, after: ClassList) -> None:
         """When a roster gives people new ids, their edits and last totals follow. Their files do so by themselves."""

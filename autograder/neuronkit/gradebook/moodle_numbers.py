@@ -26,7 +26,7 @@ def refuse_other_numbers(
         raise UserError(
             f"{source} is from another Moodle assignment than {name}'s, since its participant numbers differ. "
             f"Nothing was changed. Give `--assignment {owner or 'NAME'}`, or {name}'s own worksheet and download. "
-            f"If {name} now has a new assignment in Moodle, give `grade` its worksheet with --replace-roster."
+            f"If {name} now has a new assignment in Moodle, give `grade` its worksheet with --amend."
         )
 
 

@@ -33,10 +33,10 @@ class RosterStore:
             self._read[filename, content] = read_roster(filename, content)
         return self._read[filename, content]
 
-    def add(self, assignment: str, filename: str, content: bytes, role: RosterRole) -> None:
-        """Repeating an assignment's last command changes nothing, though later rosters have changed the class."""
+    def add(self, assignment: str, filename: str, content: bytes, role: RosterRole, *, again: bool = False) -> None:
+        """Unless `again`, repeating an assignment's last roster changes nothing, whatever later ones have changed."""
         before = self.class_list()
-        if role == "update" and any(self._file(number)[1] == content for number in before.rosters(assignment)):
+        if role == "update" and not again and any(self._file(n)[1] == content for n in before.rosters(assignment)):
             return
         query = "INSERT INTO rosters VALUES (NULL, ?, ?, ?)"
         number = self._store.insert(query, assignment, os.fsencode(filename), content)

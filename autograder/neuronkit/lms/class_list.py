@@ -81,6 +81,15 @@ class ClassList:
         members = (replace(each, listings={assignment: Listing(each.person)} | each.listings) for each in self.members)
         return ClassList(tuple(members), tuple(name for name in self.separate if name != assignment))
 
+    def with_places_from(self, before: "ClassList", assignment: str) -> "ClassList":
+        """The list with the sections and groups that this assignment had `before`."""
+        members = list(self.members)
+        for position, was in before.people(assignment).items():
+            member, listing = members[position], members[position].listings[assignment]
+            kept = replace(listing, person=replace(listing.person, section=was.section, group=was.group))
+            members[position] = replace(member, listings=member.listings | {assignment: kept})
+        return replace(self, members=tuple(members))
+
     def updated(self, roster: Roster, number: int, assignment: str, role: RosterRole) -> "ClassList":
         """The list after a roster that is stored as `number`. Raises UnclearRosterError rather than guess."""
         known = self._positions(roster, assignment, role)

@@ -153,7 +153,7 @@ def fill_column(assignment: AssignmentGrades, roster: Roster) -> FilledColumn:
     pairing, cells, left_out = _pair(assignment, roster), dict[Person, str](), list[LeftOut]()
     for person in roster.people:
         grade = pairing.grades.get(person)
-        if reason := _why_not(person, grade, pairing, assignment, column) or _protected(person, roster, column):
+        if reason := _protected(person, roster, column) or _why_not(person, grade, pairing, assignment, column):
             left_out.append(LeftOut(person.id, person.name, reason))
         elif grade:
             cells[person] = _scaled(grade, maximum, roster)
