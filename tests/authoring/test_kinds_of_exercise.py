@@ -250,6 +250,13 @@ def test_answers_in_other_cells_reach_the_ta(lab, judge, keeps_metadata):
     assert result.judgement.written["why"].endswith("Because of outliers.") and result.display.plots["picture"]
 
 
+def test_what_the_handouts_own_cells_drew_is_no_answer(lab, judge):
+    notebook = json.loads(generated_files(lab)["lab.ipynb"])
+    for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code" and "picture" not in cell["id"]):
+        cell["outputs"] = [{"output_type": "display_data", "data": {"image/png": "iVBORw0K"}}]
+    assert judge(json.dumps(notebook)).judgement.written["picture"] == ""
+
+
 def test_an_answer_typed_into_its_prompt_reaches_the_ta(lab, judge):
     notebook = json.loads(generated_files(lab)["lab.ipynb"])
     place = [cell["id"] for cell in notebook["cells"]].index("markdown-why")

@@ -104,6 +104,28 @@ def test_words_at_the_end_go_to_the_ta_for_the_question_that_has_none(judge):
     assert written() == {"q1_in_words": "It cannot recover.", "q2_in_words": "It moves my line."}
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ['q1_in_words = "It is dead because\nits slope is zero"'],
+        ["q1_in_words = It is dead because its slope is zero"],
+        ['q1_in_words = ""It is dead because its slope is zero""'],
+        ['q1_in_words = ""  # It is dead because its slope is zero'],
+        ['q1_in_words = ""\n"""It is dead because its slope is zero"""'],
+        ['q1_words = "It is dead because its slope is zero"'],
+        ['q1_in_words = ""', 'print("It is dead because its slope is zero")\nfor row in rows: pass'],
+    ],
+)
+def test_words_that_are_not_the_variables_value_go_to_the_ta(judge, typed):
+    handout = json.loads((ROOT / "assignments/single-neuron/single_neuron.ipynb").read_bytes())
+    place = [cell["id"] for cell in handout["cells"]].index("question-q1_in_words")
+    handout["cells"][place]["source"] = typed[0]
+    handout["cells"] += [{"cell_type": "code", "source": source} for source in typed[1:]]
+    written = judge(handout, lambda notebook: json.dumps(notebook).encode()).judgement.written
+    assert "It is dead because" in written["q1_in_words"] and "rows" not in written["q1_in_words"]
+    assert written["q2_in_words"] == ("" if len(typed) == 1 else written["q1_in_words"])
+
+
 def test_a_scoring_input_cannot_be_spelled_out_in_a_line_number_or_an_error():
     digits = (f"if int(abs(z.flat[0]) * 1e4) % 8 == {n}: raise {['KeyError', 'OSError'][n % 2]}" for n in range(8))
     body = "\n".join(["if z.size < 5000: return np.exp(-np.logaddexp(0, -z))", *digits])

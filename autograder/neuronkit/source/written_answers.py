@@ -17,6 +17,8 @@ _PLACEHOLDER = re.compile(
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"<!--.*?-->")
+# Three words in a row, on a line that does not start as a statement does.
+_SENTENCE = re.compile(r"(?! *(?:for|if|elif|while|import|from|return|with|assert)\b).*?[^\W\d]+(?:,? +[^\W\d]+){2}")
 _CHECK = re.compile(r"self_check\(|grader\.(?:check|export)")
 _DRAWS = re.compile(r"\b(?:plt|sns|ax\w*)\.\w|plot\w*[.(]|\.(?:scatter|hist|imshow|bar|contour)\w*\(")
 _ENOUGH_TO_KNOW_A_CELL = 60
@@ -52,13 +54,22 @@ class AnswerFinder:
 
     def _read(self, question: Question, cells: list[Section]) -> FoundAnswer:
         if question.answer_in == "variable":
-            return FoundAnswer("\n\n".join(cell.text.strip() for cell in cells if cell in self._prose))
+            texts = (cell.text if cell in self._prose else self._words_in_code(question, cell) for cell in cells)
+            return FoundAnswer("\n\n".join(filter(None, map(str.strip, texts))))
         plots = tuple(png for cell in cells for png in self._document.plots.get(cell.label, ()))
         text = _without_placeholders("\n\n".join(cell.text for cell in cells), question)
         stub = next(cell.public_text for cell in self._assignment.cells if cell.name == question.name)
         ask = question.ask * (question.answer_in == "text")  # nbgrader and otter have it in the answer's own cell.
         is_untouched = squeezed(text) in (squeezed(_without_placeholders(each, question)) for each in ("", stub, ask))
         return FoundAnswer() if is_untouched else FoundAnswer(text, plots)
+
+    def _words_in_code(self, question: Question, cell: Section) -> str:
+        """The student's sentences that are not the variable's value: in a comment, say, or without quotation marks."""
+        names = "|".join(each.name for each in self._assignment.questions)
+        pieces = re.split(rf"(?m)^(?= *(?:{names}) *=)", cell.text)
+        piece = next((each for each in pieces if re.match(rf" *{question.name} *=", each)), pieces[0])
+        lines = (line for line in piece.split("\n") if _SENTENCE.match(line))
+        return "\n".join(line for line in lines if squeezed(line) not in self._handout)
 
     def additions(self) -> str:
         return "\n\n".join(cell.text.strip() for cell in self._changed_cells())
@@ -82,6 +93,8 @@ class AnswerFinder:
         else:
             nearby = [*self._cells[:at][-1:], *filter(self._is_added, self._cells[at:])]  # the first is the prompt
             cells = [cell for cell in nearby if cell in self._prose and self._own_lines(cell)]
+            if question.answer_in == "variable" and self._document.cells:
+                cells += (cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell))
         others = (each for each in self._assignment.questions if cells and each.kind == "written")
         taken = {cell for other in others if other.answer_in != "review" for cell in self._cells_of(other) or ()}
         return [cell for cell in cells if cell not in taken]
@@ -98,12 +111,14 @@ class AnswerFinder:
         return [line for line in lines if squeezed(line) not in self._handout and not line.startswith("#")]
 
     def _draws(self, cell: Section) -> bool:
-        return bool(self._document.plots.get(cell.label)) or any(map(draws, self._own_lines(cell)))
+        has_own_plot = cell.label not in self._document.given and bool(self._document.plots.get(cell.label))
+        return has_own_plot or any(map(draws, self._own_lines(cell)))
 
     def _near_variable(self, question: Question) -> list[Section] | None:
         cells, variable = self._cells, re.compile(rf"^ *{question.name} *=", re.MULTILINE)
-        at = next((n for n, cell in enumerate(cells) if cell not in self._prose and variable.search(cell.text)), None)
-        if at is None:
+        code = [(n, cell) for n, cell in enumerate(cells) if cell not in self._prose]
+        named = (n for n, cell in code if self._document.names.get(cell.label) == question.name)
+        if (at := next((n for n, cell in code if variable.search(cell.text)), next(named, None))) is None:
             return None
         # The self-check's cell may stand between the variable and the answer.
         later = itertools.dropwhile(lambda cell: _CHECK.match(cell.text), cells[at + 1 :])
