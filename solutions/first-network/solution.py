@@ -322,7 +322,8 @@ if __name__ == "__main__":
 #
 # Choose settings that get **at least 94% of the held-out rows** right. Reaching 92% earns half of the marks. You may
 # have 1 to 16 hidden units, 1 to 300 steps, and a learning rate above 0 and up to 2. The grader trains a correct
-# `Network` with your settings and `seed=0`, just as `try_settings` does, so slow code costs you nothing here.
+# `Network` with your settings and `seed=0`, just as `try_settings` does. Type in the numbers that you choose, since the
+# grader has no time to repeat a long search for them.
 #
 # The held-out score will differ a little from your practice score, so leave a margin, and aim for 96% in practice.
 # The self-check only sees whether your settings are allowed.

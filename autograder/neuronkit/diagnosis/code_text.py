@@ -166,6 +166,13 @@ class CodeText:
         return Counter(n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
 
     @cached_property
+    def attributes(self) -> dict[str, bool]:
+        """Each attribute that is set on `self`, and whether it is ever read."""
+        own = [node for node in self.nodes if isinstance(node, ast.Attribute) and self.of(node.value) == "self"]
+        read = {node.attr for node in own if isinstance(node.ctx, ast.Load)}
+        return {node.attr: node.attr in read for node in own if isinstance(node.ctx, ast.Store)}
+
+    @cached_property
     def inner_functions(self) -> list[str]:
         return [node.name for node in self.nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)]
 

@@ -47,6 +47,7 @@ _BUILT_IN_OR_NUMPY = ("max", "min", "sum", "abs", "any", "all", "round")
 _METHODS = sorted({name for kind in (list, dict, str, set, np.ndarray) for name in dir(kind) if name[0] != "_"})
 _NUMPY_NAMES = [name for name in dir(np) if name[0] != "_"]
 _COMMON_BUILT_INS = [name for name in dir(builtins) if name.islower() or name in ("True", "False", "None")]
+_SPECIAL_METHODS = ("__init__", "__call__", "__repr__", "__str__", "__len__", "__getitem__", "__iter__", "__next__")
 _SELDOM_WANTED = ("round", "around", "squeeze", "flatten", "ravel", "reshape", "astype", "int", "abs", "float32")
 QUOTED_WORD = re.compile(r"""(?<=[\[{, ])["']\w{1,20}["']""")
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.UnaryOp)
@@ -72,11 +73,20 @@ def value_edits(code: CodeText, node: ast.AST, context: str) -> Iterator[CodeEdi
             yield code.edit(
                 3, "type", "a list for a tuple, or the reverse", node, "[]" if code.of(node) == "()" else "()"
             )
+        case ast.FunctionDef(name=name) if isinstance(code.parent[node], ast.ClassDef):
+            yield from _special_methods(code, node, name)
         case ast.arguments(args=parameters, defaults=defaults):
             yield from _orders(code, parameters[: len(parameters) - len(defaults)][:4], 4.2, "parameters")
     if isinstance(node, _VALUES) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and _is_value(code, node):
         yield from _wrapped(code, node)
         yield from _missing_terms(code, node)
+
+
+def _special_methods(code: CodeText, node: ast.FunctionDef, name: str) -> Iterator[CodeEdit]:
+    start = code.text.index(name, code.span(node)[0] + len("def"))
+    for other in difflib.get_close_matches(f"__{name.strip('_')}__", _SPECIAL_METHODS, n=1, cutoff=0.85):
+        if other not in code.inner_functions:
+            yield CodeEdit(0.5, "name", f"`{other}` for `{name}`", ((start, start + len(name), other),))
 
 
 def _is_value(code: CodeText, node: ast.AST) -> bool:
@@ -134,6 +144,7 @@ def _constants(code: CodeText, node: ast.Constant, context: str) -> Iterator[Cod
     if not isinstance(value, bool | str) and not isinstance(parent, ast.arguments):
         is_typed_in = value not in (0, 1, None)
         named = [*_lengths(code, node), *((0.5 - _unused(code, name), name) for name in code.variables(node))]
+        named += [(-2, f"self.{name}") for name, is_read in code.attributes.items() if not is_read]
         for extra, other in named:
             yield code.edit(4.5 - 1.5 * is_typed_in + extra, "constant", f"`{other}` for `{text}`", node, other)
 
@@ -163,6 +174,7 @@ def _names(code: CodeText, node: ast.Name) -> Iterator[CodeEdit]:
         cost = 1.5 if is_outside else 3.7 if isinstance(node.ctx, ast.Load) else 4.7
         others = {other: cost - _unused(code, other) - _is_alike(name, other) for other in variables} | others
         others = {other: cost + 0.5 + extra for extra, other in _lengths(code, node) if is_outside} | others
+        others |= {f"self.{name}": 0.6} if is_outside and name in code.attributes else {}
     for other, cost in others.items():
         if other != name:
             yield code.edit(cost, "name", _renaming(name, other), node, other)
@@ -221,6 +233,8 @@ def _attributes(code: CodeText, node: ast.Attribute) -> Iterator[CodeEdit]:
         if other != name:
             kind = "function" if getattr(parent, "func", None) is node else "name"
             yield CodeEdit(cost, kind, f"`.{other}` for `.{name}`", ((end - len(name), end, other),))
+    if owner == "self" and name in code.functions:
+        yield code.edit(0.8, "name", "`self.` taken off a function", node, name)
     if name == "random" and owner == code.numpy:
         for other in code.parameters(node):
             yield code.edit(3 - _unused(code, other), "name", f"`{other}` for the shared generator", node, other)

@@ -26,6 +26,7 @@ from neuronkit.runtime.compare import describe_failure, show
 from neuronkit.runtime.examples import CHANGED
 
 _LONGEST_ANSWER = 2_000
+_UNFINISHED = "It is worked out by code that did not finish within the time limit."
 
 
 def explain(suites: Suites, exercise: str, verdict: Verdict) -> tuple[ExerciseResult, Evidence | None]:
@@ -39,6 +40,8 @@ def explain(suites: Suites, exercise: str, verdict: Verdict) -> tuple[ExerciseRe
         return _with_behaviour(_explain_answers(reference, exercise, result, verdict)), None
     name = name_at_fault(reference.assignment.names_of(exercise), verdict.run)
     result = explain_by_reading(_from_scoring(replace(result, code=source.code_of(name)), verdict), source, name)
+    if not reference.is_definition(name) and verdict.submission.needs_unfinished_code(name):
+        result = replace(result, trouble="timeout", problem=_UNFINISHED)
     if refusal := source.refusal(name):
         result = replace(result, problem=describe_failure(refusal).detail, place=source.place(*refusal.trace[0]))
     if result.trouble == "syntax":

@@ -86,6 +86,11 @@ class SubmissionRunner:
             )
         return self._upstream[name]
 
+    def needs_unfinished_code(self, name: str) -> bool:
+        """Whether the name is made from something that a top-level statement ran out of time in setting."""
+        lost = self._program.lost
+        return any(lost[each].trouble == "timeout" for each in lost.keys() & self.source.depends_on(name))
+
     def is_stateless(self, name: str, replaced: frozenset[str]) -> bool:
         return self.source.program.is_stateless(name) and all(self._working.describe(each)[1] for each in replaced)
 

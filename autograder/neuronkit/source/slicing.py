@@ -113,7 +113,10 @@ class Slicer:
         if isinstance(node, FUNCTIONS):
             changed |= {name for part in parts if isinstance(part, ast.Attribute) for name in root_name(part)}
         if any(self._effects(helper)[1] for helper in helpers):
+            calls = (each for part in parts for each in _possible_alterations(part) if isinstance(each, ast.Call))
+            given = (each for call in calls for each in call.args)
             changed |= set(filter(self._is_mutable, statement.reads))
+            changed |= {each.id for each in given if isinstance(each, ast.Name) and self._is_class(each.id)}
         return frozenset(reach(changed, self._aliases))
 
     def _helpers_called(self, name: str) -> set[str]:

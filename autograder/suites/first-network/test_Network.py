@@ -38,6 +38,10 @@ def test_losses(student, rng):
     """fit notes the mean loss before each update"""
     net, model = fitted(student, *examples(rng, 4, 3), **settings(rng, 2))
     expect(net.losses, model.losses, "self.losses")
+    # In the first the loss never moves, and in the second it is soon next to nothing. Either tempts fit to stop early.
+    for X, lr in [(np.zeros((2, 1)), 1.0), (np.array([[-3.0], [3.0]]), 20.0)]:
+        net = fitted(student, X, np.array([0.0, 1.0]), **settings(rng, 2, 24) | {"lr": lr})[0]
+        require(np.size(net.losses) == 24, "There should be one loss for each of `steps` updates, however it goes.")
 
 
 @share(3)
