@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from neuronkit.model.assignment import Assignment, Question, answer_heading
@@ -12,13 +12,13 @@ from neuronkit.source.document import OTTER_ANSWER, Document, squeezed
 
 # Lines that we, nbgrader and otter leave where an answer goes.
 _PLACEHOLDER = re.compile(
-    r"^\W*(?:(?:YOUR (?:ANSWER|CODE) HERE|_?Type your answer here, replacing this text\._?|raise NotImplementedError"
-    r"|Replace th(?:is|e next) line with your code|(?:BEGIN|END) QUESTION)[^\w\n]*|\.\.\.)$",
+    r"^[^\w\n]*(?:(?:YOUR (?:ANSWER|CODE) HERE|_?Type your answer here, replacing this text\._?"
+    r"|raise NotImplementedError|Replace th(?:is|e next) line with your code|(?:BEGIN|END) QUESTION)[^\w\n]*|\.\.\.)$",
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"<!--.*?-->")
 # Three words in a row, on a line that does not start as a statement does.
-_SENTENCE = re.compile(r"(?! *(?:for|if|elif|while|import|from|return|with|assert)\b).*?[^\W\d]+(?:,? +[^\W\d]+){2}")
+_SENTENCE = re.compile(r"(?! *(?:for|if|elif|while|import|from|return|with|assert)\b).*?\b(?:[^\W\d]+,? +){2}[^\W\d]")
 _CHECK = re.compile(r"self_check\(|grader\.(?:check|export)")
 _DRAWS = re.compile(r"\b(?:plt|sns|ax\w*)\.\w|plot\w*[.(]|\.(?:scatter|hist|imshow|bar|contour)\w*\(")
 _ENOUGH_TO_KNOW_A_CELL = 60
@@ -92,7 +92,7 @@ class AnswerFinder:
             cells = [cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell)]
         else:
             nearby = [*self._cells[:at][-1:], *filter(self._is_added, self._cells[at:])]  # the first is the prompt
-            cells = [cell for cell in nearby if cell in self._prose and self._own_lines(cell)]
+            cells = [cell for cell in nearby if cell in self._prose and any(self._own_lines(cell))]
             if question.answer_in == "variable" and self._document.cells:
                 cells += (cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell))
         others = (each for each in self._assignment.questions if cells and each.kind == "written")
@@ -105,10 +105,10 @@ class AnswerFinder:
         # Where the handout's cells are marked, one that starts with a heading can be the student's too.
         return self._is_own(cell) or (cell in self._prose and bool(self._document.given))
 
-    def _own_lines(self, cell: Section) -> list[str]:
+    def _own_lines(self, cell: Section) -> Iterator[str]:
         """Those that are neither the handout's, nor a heading or a comment."""
         lines = _PLACEHOLDER.sub("", _COMMENT.sub("", cell.text)).split("\n")
-        return [line for line in lines if squeezed(line) not in self._handout and not line.startswith("#")]
+        return (line for line in lines if squeezed(line) not in self._handout and not line.startswith("#"))
 
     def _draws(self, cell: Section) -> bool:
         has_own_plot = cell.label not in self._document.given and bool(self._document.plots.get(cell.label))
