@@ -44,7 +44,8 @@ def commands(group=CLI, words=()):
 
 
 def options_of(command):
-    return {"--help", *(name for parameter in command.params for name in parameter.opts if name.startswith("--"))}
+    names = (name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts))
+    return {"--help", *(name for name in names if name.startswith("--"))}
 
 
 def commands_shown(page):
