@@ -48,6 +48,7 @@ _METHODS = sorted({name for kind in (list, dict, str, set, np.ndarray) for name 
 _NUMPY_NAMES = [name for name in dir(np) if name[0] != "_"]
 _COMMON_BUILT_INS = [name for name in dir(builtins) if name.islower() or name in ("True", "False", "None")]
 _SPECIAL_METHODS = ("__init__", "__call__", "__repr__", "__str__", "__len__", "__getitem__", "__iter__", "__next__")
+_DEFINED_NAME = re.compile(r"def\s+(\w+)")
 _SELDOM_WANTED = ("round", "around", "squeeze", "flatten", "ravel", "reshape", "astype", "int", "abs", "float32")
 QUOTED_WORD = re.compile(r"""(?<=[\[{, ])["']\w{1,20}["']""")
 _VALUES = (ast.Name, ast.BinOp, ast.Call, ast.Subscript, ast.Attribute, ast.UnaryOp)
@@ -83,10 +84,11 @@ def value_edits(code: CodeText, node: ast.AST, context: str) -> Iterator[CodeEdi
 
 
 def _special_methods(code: CodeText, node: ast.FunctionDef, name: str) -> Iterator[CodeEdit]:
-    start = code.text.index(name, code.span(node)[0] + len("def"))
+    # Python normalises a name, so it may not be spelt as in the text.
+    written = _DEFINED_NAME.match(code.text, code.span(node)[0])
     for other in difflib.get_close_matches(f"__{name.strip('_')}__", _SPECIAL_METHODS, n=1, cutoff=0.85):
-        if other not in code.inner_functions:
-            yield CodeEdit(0.5, "name", f"`{other}` for `{name}`", ((start, start + len(name), other),))
+        if written and other not in code.inner_functions:
+            yield CodeEdit(0.5, "name", f"`{other}` for `{name}`", ((*written.span(1), other),))
 
 
 def _is_value(code: CodeText, node: ast.AST) -> bool:
