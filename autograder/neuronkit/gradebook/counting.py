@@ -17,7 +17,6 @@ from itertools import chain
 from neuronkit.gradebook.attempts import Attempt, AttemptHistory, Content, Download
 from neuronkit.gradebook.ownership import StudentFiles, find_owners
 from neuronkit.lms.identity import Directory
-from neuronkit.lms.table import label
 from neuronkit.model.dates import in_zone
 from neuronkit.model.records import Submission
 from neuronkit.model.wording import listed
@@ -124,11 +123,8 @@ def owners_in(
 
 def _teams(directory: Directory, owners: Collection[str], rules: CountingRules) -> list[list[str]]:
     """The groups, and a team of one for everybody else. A group keeps the work of a member who has since withdrawn."""
-    by_name = defaultdict(list)
-    for student, person in directory.people.items() if rules.group_work else ():
-        if label(person.group or "") and (student in owners or not person.withdrawn):
-            by_name[label(person.group or "")].append(student)
-    groups = list(by_name.values())
+    members = directory.groups_with(owners).values() if rules.group_work else ()
+    groups = [[person.id for person in group] for group in members]
     grouped = set(chain(*groups))
     return groups + [[student] for student in dict.fromkeys([*directory.people, *owners]) if student not in grouped]
 

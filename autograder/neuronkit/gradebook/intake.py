@@ -142,7 +142,8 @@ class Intake:
 
         def has_moved(old: Person, new: Person) -> bool:
             regrouped = settings.group_work and old.group is not None and label(old.group) != label(new.group or "")
-            return regrouped or (old.section is not None and any(old.is_in(n) != new.is_in(n) for n in dated))
+            changed_section = old.section not in (None, new.section)
+            return regrouped or (changed_section and any(old.is_in(name) != new.is_in(name) for name in dated))
 
         if moved := [now[position].id for position, person in was.items() if has_moved(person, now[position])]:
             raise UserError(

@@ -19,10 +19,12 @@ def refuse_other_numbers(
     name, given = book.assignment.name, _names_by_number(claims)
     if not given or not (stored := _stored(book, name)).keys().isdisjoint(given):
         return
-    owner = next((each for each in book.store.assignments() if not _stored(book, each).keys().isdisjoint(given)), "")
     in_both = {*given.values()} & {*stored.values()} - {""}
-    # One name in common may be a namesake's.
-    if len(in_both) > max(1, min(len(given), len(stored)) / 2) or (owner and is_exported_to):
+    is_same_class = len(in_both) > max(1, min(len(given), len(stored)) / 2)  # One name in common may be a namesake's.
+    if not (is_same_class or is_exported_to):
+        return
+    owner = next((each for each in book.store.assignments() if not _stored(book, each).keys().isdisjoint(given)), "")
+    if is_same_class or owner:
         raise UserError(
             f"{source} is from another Moodle assignment than {name}'s, since its participant numbers differ. "
             f"Nothing was changed. Give `--assignment {owner or 'NAME'}`, or {name}'s own worksheet and download. "
@@ -32,9 +34,10 @@ def refuse_other_numbers(
 
 def _stored(book: Gradebook, assignment: str) -> dict[str, str]:
     """The numbers from the assignment's worksheets or, until it has one, from its downloads."""
-    listed = map(Claim.of, book.rosters.class_list().people(assignment).values())
+    if listed := _names_by_number(map(Claim.of, book.rosters.class_list().people(assignment).values())):
+        return listed
     attempts = AttemptStore(book.store, assignment).history().attempts.values()
-    return _names_by_number(listed) or _names_by_number(claim for attempt in attempts for claim in attempt.claims)
+    return _names_by_number(claim for attempt in attempts for claim in attempt.claims)
 
 
 def _names_by_number(claims: Iterable[Claim]) -> dict[str, str]:

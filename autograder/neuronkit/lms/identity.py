@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -186,9 +186,13 @@ class Directory:
     @cached_property
     def groups(self) -> dict[str, list[Person]]:
         """The members of each group who have not withdrawn, by its name's label."""
+        return self.groups_with(())
+
+    def groups_with(self, withdrawn: Container[str]) -> dict[str, list[Person]]:
+        """The groups, in which those with these ids are kept even if they have withdrawn."""
         index = defaultdict(list)
-        for person in self.people.values():
-            if not person.withdrawn and (group := label(person.group or "")):
+        for student, person in self.people.items():
+            if (student in withdrawn or not person.withdrawn) and (group := label(person.group or "")):
                 index[group].append(person)
         return dict(index)
 

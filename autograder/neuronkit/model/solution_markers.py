@@ -122,7 +122,7 @@ class MarkedCode:
             return ["..."]  # It is part of an expression.
         if self._is_in_a_definition(span):
             return ["# Replace the next line with your code.", "raise NotImplementedError"]
-        inside = [node for node in ast.walk(self._tree) if span.first <= getattr(node, "lineno", 0) <= span.last]
+        inside = (node for node in ast.walk(self._tree) if span.first <= getattr(node, "lineno", 0) <= span.last)
         # What is unpacked along with a graded name is part of the same answer, which later cells may read.
         unpacked = (names_set_by(node) for node in self._touching(span) if isinstance(node, ast.Assign))
         graded = {*graded, *(name for names in unpacked if set(names) & set(graded) for name in names)} - {"_"}

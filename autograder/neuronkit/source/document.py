@@ -89,7 +89,8 @@ def _notebook(text: str) -> Document:
     names = {label: name for label, cell in by_label.items() if (name := _name_of(cell))}
     plots = {label: _plots_of(cell) for label, cell in by_label.items() if cell.get("outputs")}
     filled = tuple(section for _, section in sections if section.text.strip())
-    return Document(code, prose, filled, names, plots, frozenset(filter(lambda at: _is_given(by_label[at]), by_label)))
+    given = frozenset(label for label, cell in by_label.items() if _is_given(cell))
+    return Document(code, prose, filled, names, plots, given)
 
 
 def _is_given(cell: dict[str, Any]) -> bool:

@@ -86,15 +86,16 @@ class AnswerFinder:
     def _misplaced(self, question: Question, place: Section) -> list[Section]:
         """Where its place is blank, a TA is shown what may be the answer in another cell, if no question has that."""
         at = self._cells.index(place) if place in self._cells else len(self._cells)
+        prompt, added = self._cells[:at][-1:], list(filter(self._is_added, self._cells[at:]))
+        code = [cell for cell in added if cell not in self._prose]
         if question.answer_in == "plot":
             cells = self._possible_answers(question)
         elif question.answer_in == "code":
-            cells = [cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell)]
+            cells = code
         else:
-            nearby = [*self._cells[:at][-1:], *filter(self._is_added, self._cells[at:])]  # the first is the prompt
-            cells = [cell for cell in nearby if cell in self._prose and any(self._own_lines(cell))]
+            cells = [cell for cell in (*prompt, *added) if cell in self._prose and any(self._own_lines(cell))]
             if question.answer_in == "variable" and self._document.cells:
-                cells += (cell for cell in self._cells[at:] if cell not in self._prose and self._is_added(cell))
+                cells += code
         others = (each for each in self._assignment.questions if cells and each.kind == "written")
         taken = {cell for other in others if other.answer_in != "review" for cell in self._cells_of(other) or ()}
         return [cell for cell in cells if cell not in taken]
