@@ -1,6 +1,7 @@
 """Imported tests that count on sharing one process with the student's code, checked against the real tools."""
 
 import base64
+import re
 import subprocess
 import sys
 
@@ -148,3 +149,36 @@ def test_hidden_seeds_and_tests_that_nobody_fails_score_as_in_otter(tmp_path, co
     assert "passes the visible test" in in_a_kernel(imported, "self_check()")
     release = imported.instructor.root / "out/lab"
     assert not [path for path in release.glob("*.*") if str(SEED) in path.read_text("utf-8")]
+
+
+@pytest.mark.parametrize(
+    ("config", "teller", "secret"),
+    [
+        (f"generate:\n  seed_variable: start\n  seed: {SEED}", "start", SEED),
+        (f"generate:\n  seed: {SEED}", "int(np.random.randint(10**8))", np.random.RandomState(SEED).randint(10**8)),
+    ],
+    ids=["variable", "generators"],
+)
+def test_nothing_that_a_student_is_shown_comes_from_a_hidden_seed(tmp_path, config, teller, secret):
+    twice = new_code_cell("def twice(x):\n    return 2 * x # SOLUTION")
+    drawn = new_code_cell(f"drawn = {teller} # SOLUTION")
+    cells = [
+        new_raw_cell(f"# ASSIGNMENT CONFIG\nexport_cell: false\n{config}"),
+        new_code_cell("import numpy as np\nstart = 5"),
+        *question("name: q1", "Set it.", new_code_cell("half = 0.5 # SOLUTION"), ("half", "0.5")),
+        *question("name: q2", "Write it.", twice, ("twice(2)", "4")),
+        *question("name: q3", "Draw it.", drawn, ("drawn % 1000", str(secret % 1000)), ("# HIDDEN\nhalf", "0.5")),
+    ]
+    imported = Imported(tmp_path, "source", cells)
+    root = imported.instructor.root
+    with imported.assignment.solution_path.open("a") as solution:
+        solution.write('\n# %% question\n# title: Why\n# kind: written\n# ask: Say why.\nwhy = "It is so."\n')
+    with (root / "grading_config.yml").open("a") as settings:
+        settings.write("    written_points: {why: 1}\n")
+    work = ["import numpy as np\nstart = 5", f"half = {teller}", f"def twice(x):\n    return {teller}"]
+    (root / "ada.py").write_text("\n# %%\n".join([*work, f"drawn = {teller}", f"why = f'It is {{{teller}}}.'"]))
+    imported.instructor.run("grade", "ada.py", "--assignment", "lab")
+    page = (root / "results/lab/feedback/ada.html").read_text("utf-8")
+    assert str(secret) not in page and re.search(r"It is \d+\.", page)
+    # The visible test of q3 passes with the seed, and so is not to blame.
+    assert "twice(2)" in page and "drawn % 1000" not in page

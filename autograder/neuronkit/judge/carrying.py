@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from neuronkit.judge.submission_runner import SubmissionRunner
+from neuronkit.judge.submission_runner import PatchedSubmission, SubmissionRunner
 from neuronkit.judge.suites import Run, Suites
 from neuronkit.model.records import Check
 from neuronkit.runtime.failure_kind import STOPPERS
@@ -30,6 +30,10 @@ class Verdict:
     @property
     def passed(self) -> bool:
         return self.run.passed and not self.spoils
+
+    def shown(self) -> PatchedSubmission:
+        """The work as it was scored, for runs whose results its student may see."""
+        return self.submission.without_prelude.patched(self.replaced)
 
     def checks(self, exercise: str) -> tuple[Check, ...]:
         if not self.spoils:

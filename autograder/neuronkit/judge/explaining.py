@@ -49,7 +49,7 @@ def explain(suites: Suites, exercise: str, verdict: Verdict) -> tuple[ExerciseRe
     is_unwritten = result.trouble in UNWRITTEN and result.diagnoses
     if result.trouble in ("syntax", "timeout", "forbidden") or is_unwritten or verdict.spoils:
         return _with_behaviour(result), None
-    subject = verdict.submission.patched(verdict.replaced)
+    subject = verdict.shown()
     is_imported = exercise in reference.visible_tests  # Its tests take no `rng`, so no seed gives them public inputs.
     if is_imported and result.trouble not in UNWRITTEN:
         result = with_visible_test(result, reference, exercise, subject)

@@ -24,7 +24,7 @@ class FigureMaker:
         """Made before the child has seen a scoring input, so that right work needs no second child."""
         if self._same_for_right_work:
             return None
-        subject = submission.patched(step_limit=lambda call: _STEPS_FOR_A_FIGURE, edits=())
+        subject = submission.without_prelude.patched(step_limit=lambda call: _STEPS_FOR_A_FIGURE, edits=())
         return self._made(Student(self._reference, subject))
 
     def after_scoring(
@@ -43,7 +43,8 @@ class FigureMaker:
             return self._of_the_model[0]
         stoppers = frozenset(name for name, verdict in by_name.items() if verdict.stopped)
         failed = frozenset(name for name, verdict in by_name.items() if not verdict.run.passed)
-        students = (Student(self._reference, fullest.patched(each)) for each in dict.fromkeys([stoppers, failed]))
+        subjects = map(fullest.without_prelude.patched, dict.fromkeys([stoppers, failed]))
+        students = (Student(self._reference, subject) for subject in subjects)
         return next((figures for figures in map(self._made, students) if figures is not None), ())
 
     @cached_property

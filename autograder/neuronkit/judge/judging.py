@@ -100,8 +100,9 @@ class Judge:
 
     def _judge(self, submission: SubmissionRunner, stack: contextlib.ExitStack) -> Result:
         by_hand = [question for question in self._assignment.questions if question.kind == "written"]
-        answers = {question.name: written_answer(question, submission, self.running) for question in by_hand}
-        student_id = typed_id(Student(self._reference, submission.patched()))
+        shown = submission.without_prelude
+        answers = {question.name: written_answer(question, shown, self.running) for question in by_hand}
+        student_id = typed_id(Student(self._reference, shown.patched()))
         early = self._figures.before_scoring(submission)
         verdicts: dict[str, Verdict] = {}
         for exercise in self._assignment.exercises:

@@ -35,7 +35,8 @@ def notebook_test(*, visible: bool = False, for_everyone: bool = False) -> Calla
 
         @functools.wraps(test)
         def in_a_notebook(student: Student) -> None:
-            with _as_in_a_notebook(student, code, student.reference.assignment.seed):
+            assignment = student.reference.assignment
+            with _as_in_a_notebook(student, code, assignment.seed, assignment.prelude):
                 test(student)
             if for_everyone:
                 student.record.append((test.__name__, Outcome()))
@@ -46,9 +47,9 @@ def notebook_test(*, visible: bool = False, for_everyone: bool = False) -> Calla
 
 
 @contextlib.contextmanager
-def _as_in_a_notebook(student: Student, code: str, seed: int) -> Iterator[None]:
+def _as_in_a_notebook(student: Student, code: str, seed: int, prelude: str = "") -> Iterator[None]:
     """Silence, the modules beside the notebook, and random numbers that are the same for every student."""
-    subject, prelude = student.subject, student.reference.assignment.prelude
+    subject = student.subject
     random.seed(seed)
     np.random.seed(seed % 2**32)
     exec(prelude, {"np": np})
@@ -121,7 +122,9 @@ def with_visible_test(
 ) -> ExerciseResult:
     """The result with the first statement of a visible test that fails. The subject has seen no scoring input."""
     student = Student(reference, subject)
-    for test in reference.visible_tests[exercise]:
+    # A test may have passed only thanks to the prelude, which is not run here.
+    passed = {check.id for check in result.checks if check.passed}
+    for test in (test for test in reference.visible_tests[exercise] if f"{exercise}.{test.name}" not in passed):
         with contextlib.suppress(Stopped), _as_in_a_notebook(student, test.code, 0):
             failed = test.run(student, isinstance=is_instance, type=type_of)
             student.raise_engine_fault()

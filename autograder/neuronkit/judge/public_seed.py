@@ -39,7 +39,7 @@ def with_new_example(
         return result
     failed = [check.id for check in verdict.run.checks if not check.passed][:_MOST_TESTS]
     for seed, test in ((seed, test) for seed in _PUBLIC_SEEDS if seed != suites.seed for test in failed):
-        subject = _PublicInputsOnly(verdict.submission.patched(verdict.replaced), suites.reference, hidden, has_objects)
+        subject = _PublicInputsOnly(verdict.shown(), suites.reference, hidden, has_objects)
         try:
             run = suites.run(exercise, subject, only=test, seed=seed)
         except (AuthorError, _NeedsScoringInputError):

@@ -327,7 +327,8 @@ def _visible_tests(suite: str) -> Iterator[VisibleTest]:
     for node in (node for node in statements if isinstance(node, ast.FunctionDef)):
         if "notebook_test(visible=True)" in map(ast.unparse, node.decorator_list):
             code = [*(line for line in imports if "neuronkit" not in line), *lines[node.lineno - 1 : node.end_lineno]]
-            yield VisibleTest((ast.get_docstring(node) or node.name).partition("\n")[0], "\n".join(code))
+            title = (ast.get_docstring(node) or node.name).partition("\n")[0]
+            yield VisibleTest(node.name.removeprefix("test_"), title, "\n".join(code))
 
 
 def _fault_of_model(examples: Examples, index: int, model: Outcome) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -75,6 +76,12 @@ class SubmissionRunner:
     def with_source(self, source: Source) -> "SubmissionRunner":
         """Other work of the same student's, such as a mended version, to run in the same child."""
         return SubmissionRunner(self.runner, self._reference, source, self._working)
+
+    @cached_property
+    def without_prelude(self) -> "SubmissionRunner":
+        """What a student is shown comes from this, since their code can read the hidden seed that a prelude sets."""
+        source = self.source.without_prelude()
+        return self if source is self.source else self.with_source(source)
 
     def upstream(self, name: str) -> frozenset[str]:
         """The graded functions that come before a function or an answer in the lesson, and that it may use."""

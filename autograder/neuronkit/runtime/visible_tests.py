@@ -65,6 +65,7 @@ class FailedStatement(NamedTuple):
 
 @dataclass(frozen=True)
 class VisibleTest:
+    name: str  # of its function, without `test_`
     title: str
     code: str  # its imports, and last a function that takes `student`
 

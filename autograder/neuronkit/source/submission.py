@@ -58,6 +58,7 @@ class Source:
         written = ((magics.written_module(section.text), section.text) for section in self._code)
         self._helpers |= {module: magics.python_of(text) for module, text in written if module}
         self._thorough: Collection[str] = ()
+        self._prelude = assignment.prelude
         self._read()
         self._refuse_other_work()
 
@@ -65,8 +66,8 @@ class Source:
         # Put first, so that what they define counts only if nothing else does.
         ordered = sorted(self._code, key=lambda cell: magics.defines_names(cell.text))
         cells = [(cell.label, magics.python_of(cell.text)) for cell in ordered]
-        if prelude := self._assignment.prelude:
-            cells = list(_with_prelude(cells, prelude))
+        if self._prelude:
+            cells = list(_with_prelude(cells, self._prelude))
         choices = {q.name: "".join(q.options) for q in self._assignment.questions if q.kind == "choice"}
         names, demos = self._assignment.loaded_names, (c.text for c in self._assignment.cells if c.kind == "demo")
         try:
@@ -108,6 +109,15 @@ class Source:
         other = copy.copy(self)
         other._code = tuple(Section(section.label, texts[section.label]) for section in self._code)
         other._helpers = {name: texts.get(f"{name}.py", text) for name, text in self._helpers.items()}
+        other._read()
+        return other
+
+    def without_prelude(self) -> "Source":
+        """The work as it runs for its student."""
+        if not self._prelude:
+            return self
+        other = copy.copy(self)
+        other._prelude = ""
         other._read()
         return other
 
