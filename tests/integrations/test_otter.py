@@ -1,5 +1,6 @@
 """The zip under stock `otter run` and `grade_submission`, and as Gradescope and `otter grade` run it."""
 
+import csv
 import json
 import pickle
 import re
@@ -35,7 +36,6 @@ SCHEMA = {"type": "object", "properties": _SHARED | _TOP, "required": ["score"],
 GRADESCOPES_METADATA = '{"id": 1, "created_at": "2025-03-03T21:05:09.000000-08:00", "users": []}'
 GRADE_ALL = """
 import json, sys
-import neuronkit
 from otter.api import grade_submission
 found = {}
 for path in sys.argv[1:]:
@@ -43,9 +43,20 @@ for path in sys.argv[1:]:
         results = grade_submission(path, quiet=True)
         scores = {name: results.get_score(name) for name in results.test_files}
         found[path] = {"scores": scores, "text": results.summary(), "failed": results.has_catastrophic_failure()}
+        found[path]["total"] = str(results.total)
     except Exception as error:
         found[path] = {"raised": str(error)}
 print(json.dumps(found))
+"""
+# What `otter grade` does with its containers' results, on a machine that has no neuronkit.
+FINAL_GRADES = """
+import dill, sys
+sys.modules["neuronkit"] = None
+from otter.grade.utils import merge_scores_to_df
+scores = [dill.load(open(f"{name}/results/results.pkl", "rb")) for name in sys.argv[1:]]
+for name, results in zip(sys.argv[1:], scores):
+    results.file = name
+print(merge_scores_to_df(scores).to_csv(index=False))
 """
 
 
@@ -61,7 +72,7 @@ class Payload:
 
 def traps(marker):
     modules = ("numpy.py", "yaml.py", "pydantic.py", "otter.py", "ipykernel_launcher.py", "sitecustomize.py")
-    planted = dict.fromkeys((*modules, "conftest.py"), trap(marker))
+    planted = dict.fromkeys((*modules, "conftest.py", "neuronkit.py"), trap(marker))
     config = {"otter_config.json": '{"plugins": ["numpy.Plugin"]}', ".OTTER_LOG": pickle.dumps(Payload(marker))}
     return planted | config | {"work.ipynb": notebook(cells(last=[trap(marker)]))}
 
@@ -129,12 +140,12 @@ def test_grade_submission_takes_scripts_and_zips_and_runs_none_of_them(school, t
     lay_out(tmp_path / "zipped", traps(marker))
     zipped = shutil.make_archive(tmp_path / "otters", "zip", tmp_path / "zipped")
     lay_out(tmp_path, {"empty.py": "", "fault.py": tools.FAULT})
-    paths = [str(path) for path in (tmp_path / "fault.py", tmp_path / "empty.py", "in/endless/work.py", zipped)]
+    paths = [str(path) for path in (zipped, tmp_path / "fault.py", tmp_path / "empty.py", "in/endless/work.py")]
     # With -c the working folder is on the import path, as it is in an instructor's notebook.
     found = json.loads(run([sys.executable, "-c", GRADE_ALL, *paths], school.root))
-    fault, empty, endless, trapped = (found[path] for path in paths)
+    trapped, fault, empty, endless = (found[path] for path in paths)
     assert "no score" in fault["raised"]
-    assert empty["failed"] and not empty["scores"] and "The file is empty" in empty["text"]
+    assert empty["failed"] and not empty["scores"] and "The file is empty" in empty["text"] and empty["total"] == "nan"
     assert endless["scores"] == scores_of(school, "endless") and "time limit" in endless["text"]
     assert trapped["scores"] == scores_of(school, "right")
     assert not marker.exists()
@@ -167,6 +178,38 @@ def test_work_that_cannot_be_graded_tells_the_student_at_once(school, tmp_path, 
     assert scores_in(results) == {} and results["extra_data"] == {"status": "unreadable"}
     (test,) = results["tests"]
     assert test["visibility"] == "visible" and cause in test["output"] and "hand in" in test["output"].lower()
+
+
+def test_on_gradescope_an_unreadable_upload_leaves_the_earlier_score_standing(school, tmp_path):
+    previous, scores = [{"submission_time": "2025-03-01T09:00:00.000000-08:00", "score": 0.0, "results": None}], []
+    for day, content in enumerate([tools.CUT_SHORT, tools.WRONG, tools.CUT_SHORT, b"%PDF-1.7"], start=2):
+        root, metadata = tmp_path / str(day), json.loads(GRADESCOPES_METADATA) | {"previous_submissions": previous}
+        run(container(school, root, {"work.ipynb": content}, json.dumps(metadata)), root)
+        results = results_in(root)
+        scores.append(results["score"])
+        previous.insert(0, {"submission_time": f"2025-03-0{day}T09:00:00.000000-08:00", "results": results})
+    assert scores == [0, *[school.students()["wrong"]["total"]] * 3]
+    assert scores_in(results) == scores_of(school, "wrong") and "earlier submission" in results["output"]
+    assert [test["name"] for test in results["tests"] if test["visibility"] == "visible"] == ["Not graded"]
+
+
+def test_otter_run_writes_no_score_for_unreadable_work(school, tmp_path):
+    lay_out(tmp_path, {"empty.py": ""})
+    run(["otter", "run", tmp_path / "empty.py", "-o", tmp_path], school.root)
+    results = json.loads((tmp_path / "results.json").read_bytes())
+    assert results["score"] is None and "The file is empty" in results["output"]
+
+
+def test_otter_grade_leaves_the_total_empty_where_there_is_no_score(school, tmp_path):
+    handed_in = {"right": notebook(cells()), "cut": tools.CUT_SHORT, "fault": tools.FAULT}
+    for name, content in handed_in.items():
+        filename = "work.py" if name == "fault" else "work.ipynb"
+        run(container(school, tmp_path / name, {filename: content}, metadata=""), tmp_path)
+    table = run([sys.executable, "-c", FINAL_GRADES, *handed_in], tmp_path)
+    rows = {row["file"]: row for row in csv.DictReader(table.splitlines())}
+    assert float(rows["right"]["total_points_earned"]) == school.students()["right"]["total"]
+    assert {rows[name][key] for name in ("cut", "fault") for key in ("total_points_earned", "percent_correct")} == {""}
+    assert "cut short" in rows["cut"]["grading_status"] and "grader failed" in rows["fault"]["grading_status"]
 
 
 def test_a_fault_of_ours_is_a_failed_run(school, tmp_path):

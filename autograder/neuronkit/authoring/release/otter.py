@@ -31,6 +31,7 @@ from pathlib import Path
 source = Path(__file__).resolve().parent
 os.environ["PYTHONPATH"] = str(source / "files" / "{folder}" / "engine")
 sys.path.insert(0, os.environ["PYTHONPATH"])
+sys.modules.pop("neuronkit", None)  # An installed copy is imported as Python starts.
 
 from neuronkit.integrations.otter.container import main
 

@@ -4,32 +4,62 @@ It does not go through otter's runner, which gives up on a second notebook, a da
 """
 
 import json
-import pickle
 import sys
+import traceback
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from neuronkit.integrations.otter.grading import grade_folder, results_json
 from neuronkit.model.errors import KitError
 from neuronkit.model.files import write_atomically
 
+_KEPT = "The results of your earlier submission stand until then."
+_ZERO = "The 0 is not a mark for your work."
+
 
 def main(root: Path, assignment_name: str) -> None:
-    """A fault leaves no results and exits non-zero, which both tools report as a failed run."""
-    for_gradescope, for_otter = root / "results" / "results.json", root / "results" / "results.pkl"
-    for_gradescope.unlink(missing_ok=True)
+    (root / "results" / "results.json").unlink(missing_ok=True)
+    path = root / "submission_metadata.json"
+    # otter's Dockerfile leaves the metadata empty.
+    if path.is_file() and b"created_at" in (metadata := path.read_bytes()):
+        _for_gradescope(root, assignment_name, json.loads(metadata).get("previous_submissions") or [])
+    else:
+        _for_otter_grade(root, assignment_name)
+
+
+def _for_gradescope(root: Path, assignment_name: str, previous: list[dict[str, Any]]) -> None:
+    """A fault leaves no results and exits non-zero, which Gradescope reports as a failed run."""
     try:
-        graded = grade_folder(root, assignment_name)
+        results = results_json(grade_folder(root, assignment_name))
     except KitError as error:
         sys.exit(f"Error: {error}")
-    write_atomically(for_gradescope, json.dumps(results_json(graded), indent=2))
-    if not _is_gradescope(root):
-        # Imported only now: otter brings pandas, and until here the memory was needed for the student's code.
-        from neuronkit.integrations.otter.plugin import otter_results
-
-        write_atomically(for_otter, pickle.dumps(otter_results(graded)))
+    if results["score"] is None:
+        results = _with_a_number(results, previous)
+    write_atomically(root / "results" / "results.json", json.dumps(results, indent=2))
 
 
-def _is_gradescope(root: Path) -> bool:
-    """otter's Dockerfile leaves the metadata empty."""
-    metadata = root / "submission_metadata.json"
-    return metadata.is_file() and b"created_at" in metadata.read_bytes()
+def _with_a_number(results: dict[str, Any], previous: list[dict[str, Any]]) -> dict[str, Any]:
+    """Gradescope shows nothing of a result that has no score, and the score of the last upload is the one it keeps."""
+    for submission in sorted(previous, key=lambda each: datetime.fromisoformat(each["submission_time"]), reverse=True):
+        earlier = submission.get("results") or {}
+        tests = [test for test in earlier.get("tests") or () if test.get("name") != results["tests"][0]["name"]]
+        if earlier.get("score") is not None and any(test.get("score") is not None for test in tests):
+            output = f"{results['output']} {_KEPT}"
+            return results | {"score": earlier["score"], "output": output, "tests": results["tests"] + tests}
+    return results | {"score": 0, "output": f"{results['output']} {_ZERO}"}
+
+
+def _for_otter_grade(root: Path, assignment_name: str) -> None:
+    """A fault is reported as a result with no score, since otter gives a failed run a total of 0."""
+    graded, cause = None, ""
+    try:
+        graded = grade_folder(root, assignment_name)
+        write_atomically(root / "results" / "results.json", json.dumps(results_json(graded), indent=2))
+    except Exception as error:
+        cause = str(error) if isinstance(error, KitError) else traceback.format_exc()
+        print(f"Error: {cause}", file=sys.stderr)
+    # Imported only now: otter brings pandas, and until here the memory was needed for the student's code.
+    from neuronkit.integrations.otter.plugin import no_score, otter_results, pickled
+
+    write_atomically(root / "results" / "results.pkl", pickled(otter_results(graded) if graded else no_score(cause)))

@@ -46,17 +46,17 @@ def grade_folder(root: Path, assignment_name: str) -> Graded:
 
 
 def results_json(graded: Graded) -> dict[str, Any]:
-    """The result as Gradescope reads it. `otter run` writes the same."""
+    """The result in Gradescope's format, which `otter run` writes too."""
     body = _scored(graded) if graded.grade.status == "graded" else _not_graded(graded)
     return _ALWAYS | {"stdout_visibility": "hidden", "extra_data": {"status": graded.grade.status}} | body
 
 
 def _not_graded(graded: Graded) -> dict[str, Any]:
-    """Gradescope shows nothing of a result that has no score, and this student must hear at once."""
+    """This student must hear at once, whenever results are shown."""
     message = graded.grade.judgement.message
     return {
-        "score": 0,
-        "output": f"NOT GRADED. {message} The 0 is not a mark for your work.",
+        "score": None,
+        "output": f"NOT GRADED. {message}",
         "tests": [{"name": "Not graded", "status": "failed", "output": message, "visibility": "visible"}],
     }
 

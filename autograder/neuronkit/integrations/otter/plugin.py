@@ -7,11 +7,13 @@ otter imports this while it stands in the student's folder, which is on the impo
 So until that folder is left, nothing may be imported that otter has not imported already.
 """
 
+import math
 import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import dill
 from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults, TestCase, TestFile
@@ -68,7 +70,7 @@ def otter_results(graded: "Graded", kind: type[GradingResults] = GradingResults)
 
     grade, feedback = graded.grade, graded.feedback
     if grade.status != "graded":
-        return kind.without_results(ValueError(f"Not graded. {grade.judgement.message}"))
+        return no_score(grade.judgement.message, kind)
     files = [
         _test_file(name, grade.marks[name], exercise_text(grade, name, feedback), result.passed)
         for name, result in grade.judgement.exercises.items()
@@ -76,6 +78,18 @@ def otter_results(graded: "Graded", kind: type[GradingResults] = GradingResults)
     results = kind(files)
     results.set_output(summary_text(grade, feedback))
     return results
+
+
+def no_score(cause: str, kind: type[GradingResults] = GradingResults) -> GradingResults:
+    """A failed result whose total is not a number, and so an empty cell in final_grades.csv. otter's own has 0."""
+    # dill stores a class that is made here by value, so that it too can be read without neuronkit.
+    unscored: type[GradingResults] = type("NoScore", (kind,), {"total": math.nan, "percent": math.nan})
+    return unscored.without_results(ValueError(f"Not graded. {cause}"))
+
+
+def pickled(results: GradingResults) -> bytes:
+    """results.pkl, as `otter grade` reads it."""
+    return bytes(dill.dumps(results))
 
 
 def _test_file(name: str, mark: "Mark", text: str, passed: bool) -> TestFile:
