@@ -176,3 +176,9 @@ def test_a_penalty_is_read_as_people_type_it(school):
     for text in ("", "soon", "51", "101%", "nan"):
         with pytest.raises(UserError):
             read_penalty(text, 50, policy)
+
+
+def test_a_penalty_that_was_set_by_hand_keeps_its_share_when_the_points_change(school):
+    edit(school, "override", "ada", "late_penalty", "10%", "Late")
+    school.configure("questions: 15", "questions: 115")
+    assert totals(school)["ada"] == (65,)

@@ -69,6 +69,7 @@ def submissions(released, marker):
         "late": {"late.py": work(), "timestamp.txt": "2025-03-05 10:00:00.000000 UTC"},
         "wordy": {NOTEBOOK: filled(released, q1_in_words='q1_in_words = "It is <b>flat</b> there."')},
         "cut-short": {NOTEBOOK: tools.CUT_SHORT},
+        "drafted": {"draft.py": work(**SUMMED), NOTEBOOK: tools.CUT_SHORT},
         "fault": {"work.py": tools.FAULT},
     }
     files["right"] |= {"selfcheck.py": (marker.parent / "release" / NAME / "selfcheck.py").read_bytes()}
@@ -190,6 +191,12 @@ def test_what_has_no_score_is_never_a_zero(request, road):
     assert (totals[NAME, "right"], totals[NAME, "late"]) == ("85.0", "0.0")  # by the course's own late policy
 
 
+@pytest.mark.parametrize("road", ["fast", "stock"])
+def test_a_draft_beside_a_damaged_notebook_waits_for_staff(request, road):
+    root = request.getfixturevalue(road).root
+    assert all(grades(root, "drafted", "needs_manual_grade").values()) and exported(root)[NAME, "drafted"] == ""
+
+
 def test_a_fault_is_reported_and_tried_again(stock):
     assert "The grader failed on fault" in stock.output and "KeyError" in stock.output
     assert not (stock.root / "autograded" / "fault").exists()
@@ -213,7 +220,7 @@ def test_generated_feedback_names_the_mistake_and_leaks_nothing(made, stock):
 def test_the_fast_road_writes_our_pages(made, fast):
     pages = files_in(fast.root / "feedback")
     assert pages[f"wrong/{NAME}/single_neuron.html"].decode() == made.school.page("wrong")
-    assert "makes the page: late, wordy." in fast.output
+    assert "makes the page: drafted, late, wordy." in fast.output
     assert not any(name.startswith(("late", "wordy")) for name in pages)
     assert leaks_in(made, pages) == set()
 

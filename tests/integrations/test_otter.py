@@ -212,6 +212,17 @@ def test_otter_grade_leaves_the_total_empty_where_there_is_no_score(school, tmp_
     assert "cut short" in rows["cut"]["grading_status"] and "grader failed" in rows["fault"]["grading_status"]
 
 
+def test_a_damaged_file_beside_work_that_lost_points_leaves_no_total_where_that_can_be(school, tmp_path):
+    handed_in = {"draft.ipynb": tools.WRONG, "final.ipynb": tools.CUT_SHORT}
+    run(container(school, tmp_path / "gradescope", handed_in), tmp_path)
+    results = results_in(tmp_path / "gradescope")
+    assert results["score"] == school.students()["wrong"]["total"] and "graded in final.ipynb" in results["output"]
+    run(container(school, tmp_path / "otter", handed_in, metadata=""), tmp_path)
+    (row,) = csv.DictReader(run([sys.executable, "-c", FINAL_GRADES, "otter"], tmp_path).splitlines())
+    assert row["total_points_earned"] == "" and "final.ipynb" in row["grading_status"]
+    assert results_in(tmp_path / "otter")["score"] is None
+
+
 def test_a_fault_of_ours_is_a_failed_run(school, tmp_path):
     command = container(school, tmp_path, {"work.py": tools.FAULT})
     lay_out(tmp_path, {"results/results.json": '{"score": 100}'})

@@ -65,8 +65,8 @@ def extension(
     """Give a student, or everyone in a section, a later deadline."""
     editor = _open_editor(results, assignment, by)
     known = editor.book.identify(student)
-    if known not in editor.book.snapshot().rows and (section := editor.book.section(student)):
-        _report(editor, editor.save(*editor.section_extension(section, until, reason)))
+    if known not in editor.book.snapshot().rows and editor.book.section(student):
+        _report(editor, editor.save(editor.section_extension(student, until, reason)))
     else:
         _report(editor, editor.save(editor.extension(known, until, reason)))
 
@@ -168,6 +168,8 @@ def history(
         when = f", submitted {spell(at)}" if (at := attempt.submission.submitted_at) else ""
         counts = " (counts)" if attempt.id == book.row(attempt.student).attempt.id else ""
         say(f"Attempt: {attempt.name_among(attempts)}{when}{counts}")
+        for name in attempt.unread:
+            say(f"  Beside it, and not read: {name}")
     for action in actions:
         edit, students = action[0], listed(students_of(action))
         when = spell(edit.at.astimezone()) if edit.at else ""
@@ -194,22 +196,22 @@ def _report(editor: "GradeEditor", action: list["Edit"], unconfined: bool = Fals
     unjudged = editor.unjudged() if action[0].kind == "settle" else []
     judge_with_progress(book, unjudged, None, unconfined)
     failed_pages, rows = book.publish(), book.snapshot().rows
-    for student in students_of(action):
+    for student in book.section(action[0].subject) if action[0].kind == "section" else students_of(action):
         if student in rows:
             say(_state_of(rows[student].grade))
     raise_for_faults([book.row(row.student) for row in unjudged], failed_pages)
 
 
 def _repair(editor: "GradeEditor", edit: "Edit") -> None:
-    from neuronkit.gradebook.repairs import effect_of
+    from neuronkit.gradebook.repairs import MARKED_BY_HAND, effect_of
 
-    effect = effect_of(edit, editor.book.snapshot().rows, editor.book.preview(edit).rows)
+    effect = effect_of(editor.book.snapshot().rows, editor.book.preview(edit).rows)
     _report(editor, editor.save(edit))
     for before, after in effect.moved:
         say(f"{named(after.student, after.name)}: {_so_far(before)} -> {_so_far(after)}")
     say(f"{len(effect.moved)} of the class gained points.")
     if effect.by_hand:
-        say(f"Their work was not read by the grader, so check these yourself: {', '.join(effect.by_hand)}.")
+        say(f"No total for {listed(effect.by_hand)}. {MARKED_BY_HAND.reason} {MARKED_BY_HAND.action}")
 
 
 def _so_far(grade: "StudentGrade") -> str:

@@ -130,6 +130,9 @@ def publish_course(book: "Gradebook") -> dict[str, str]:
                 book.sibling(name).publish()
         except KitError as error:  # an assignment that is being rewritten must not stop this one
             say(f"Note: the files of {name} could not be brought up to date. {error}")
+    for name in sorted(book.course.config.assignments.keys() - set(book.graded_assignments())):
+        if (folder := book.store.folder / name).is_dir():
+            say(f"Note: the record has no work for {name}, so {folder} is left from before a restore. Grade it again.")
     return failed_pages
 
 

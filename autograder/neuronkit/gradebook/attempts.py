@@ -24,6 +24,7 @@ class Attempt:
     chosen: bool = True  # whether it looks like the work, and not like a stub or a module beside it
     no_code: bool = False  # nothing in the upload could be code
     incidental: bool = False  # a stray file, which counts as work only if its name is that of a student
+    unread: tuple[str, ...] = ()  # the origins of files beside it that may hold work, and cannot be graded
     # Moodle's times come from a worksheet, which was given with the download or else before it.
     worksheet: Literal["", "given", "remembered"] = ""
     files: dict[str, str] = field(default_factory=dict)  # the hash of each helper, and of the work itself under ""

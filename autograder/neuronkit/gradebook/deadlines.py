@@ -1,4 +1,4 @@
-"""Each student's own deadline: from the config, its sections, its extensions and their file, and the LMS."""
+"""Each student's own deadline: from the config and its file of extensions, their section, and the LMS."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from neuronkit.gradebook.edits import Edit
+from neuronkit.gradebook.edits import Edit, EditState
 from neuronkit.lms.identity import Directory
 from neuronkit.lms.roster import STUDENT_LABELS, Person, bare_key
 from neuronkit.lms.table import Table, TableRow, read_table
@@ -32,6 +32,12 @@ def listed_extensions(policy: LateSettings | None, root: Path) -> dict[str, Exte
             if deadlines.setdefault(student, deadline) != deadline:
                 raise UserError(f"{place}: `{student}` already has an extension. Keep one.")
     return deadlines
+
+
+def section_extensions(edits: EditState) -> dict[str, Extension]:
+    """What staff have given to sections, by the label of each one's name."""
+    given = ((edit.subject, edit.text, read_span(edit.text)) for edit in edits.of_kind("section") if edit.text)
+    return {section: datetime.fromisoformat(text) if span is None else span for section, text, span in given}
 
 
 def _read_list(path: Path, policy: LateSettings) -> Iterator[tuple[str, str, Extension]]:
@@ -91,12 +97,15 @@ def find_deadlines(
     extensions: Mapping[str, Extension],
     students: Collection[str],
     people: Mapping[str, Person],
-    former: Mapping[str, str],
+    edits: EditState,
 ) -> tuple[dict[str, Deadline], list[str]]:
     """Each student's deadline, and the extensions and sections in the config that match nobody, or too many."""
     if policy is None:
         return {}, []
-    granted, unknown = _by_student(extensions, students, people, former)
+    granted, unknown = _by_student(extensions, students, people, edits.former)
+    for section, extension in section_extensions(edits).items():
+        for student in (student for student, person in people.items() if person.is_in(section)):
+            granted[student].append(extension)
     unknown += [name for name in policy.sections if not any(person.is_in(name) for person in people.values())]
     in_lms = {student: each.deadlines for student, each in people.items() if each.deadlines}
     lms_dues = {student: as_deadline(each.due, policy.time_zone) for student, each in in_lms.items() if each.due}

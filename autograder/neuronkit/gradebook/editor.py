@@ -5,8 +5,9 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from neuronkit.gradebook.deadlines import section_extensions
 from neuronkit.gradebook.edits import Edit
 from neuronkit.gradebook.gradebook import Gradebook
 from neuronkit.gradebook.holds import doubted_edits
@@ -14,22 +15,25 @@ from neuronkit.gradebook.intake import find_file
 from neuronkit.gradebook.repairs import check_id, failed_check, machine_marked, read_answer
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import LATE_PENALTY, PLACES
-from neuronkit.gradebook.typed_ids import accept_id
+from neuronkit.lms.table import label
 from neuronkit.model.assignment import Question
 from neuronkit.model.config import CONFIG_NAME, LateSettings
 from neuronkit.model.dates import read_extension, read_span, spell
 from neuronkit.model.errors import UserError
+from neuronkit.model.records import Hold
 from neuronkit.model.validation import suggestion
 
 MAX_TEXT = 10_000  # characters in a comment or a reason
 _BONUS = "To give more, allow bonus points (`--bonus` on the command line)."
+# The doubts that staff can only accept as they are, and what the history calls each.
+_ACCEPTABLE = {"id": "Student id in doubt", "files": "Files that were not graded", "repair": "Mark before a repair"}
 # What `decide` takes for each kind of doubt. Where nothing is listed, it takes a late penalty.
 _DECISIONS = {
     "late": (),
     "untimed": (),
     "changed": ("keep", "remove"),
     "penalty": ("keep", "remove"),
-    "id": ("keep",),
+    **dict.fromkeys(_ACCEPTABLE, ("keep",)),
     "missing": ("zero", "blank"),
 }
 
@@ -132,8 +136,8 @@ class GradeEditor:
         rows, edits = self._waiting(kind, students), self.book.snapshot().edit_state
         if kind == "missing":
             return [self.missing(row.student, zero=decision == "zero", reason=reason) for row in rows]
-        if kind == "id":
-            return [accept_id(row, reason) for row in rows]
+        if kind in _ACCEPTABLE:
+            return [_accepting(row, hold, reason) for row in rows for hold in row.grade.holds if hold.kind == kind]
         if not allowed:
             return [self.penalty(row.student, decision, reason) for row in rows]
         doubted = (edit for row in rows for edit in doubted_edits(kind, edits, row.attempt))
@@ -214,41 +218,25 @@ class GradeEditor:
         return Edit("comment", student, item, text=text.strip(), seen={student: row.attempt.digest})
 
     def extension(self, student: str, until: str, reason: str) -> Edit:
-        """An empty `until` removes it. Only a date can shorten it, since a span may be meant as further time."""
-        edit, had = self._extension(student, until, reason), self.book.row(student).extension
-        if had and read_span(until) and datetime.fromisoformat(edit.text) < had:
-            raise FieldError(
-                "until",
-                f"They already have an extension to {spell(had)}, and `{until}` from their due date would shorten it. "
-                "Give the date that you mean.",
-            )
-        return edit
+        """An empty `until` removes it."""
+        row, policy = self.book.row(student), self._late_policy()
+        deadline = _new_deadline(until, row.due or policy.due, row.extension, policy)
+        listed = self.book.snapshot().deadlines[student].extension or row.due or policy.due
+        return Edit("extension", student, text=deadline, reason=reason.strip(), deadline=listed)
 
-    def _extension(self, student: str, until: str, reason: str) -> Edit:
-        row = self.book.row(student)
+    def section_extension(self, section: str, until: str, reason: str) -> Edit:
+        """An extension for whoever is in the section, now or later. It shortens nobody's own."""
+        policy, given = self._late_policy(), section_extensions(self.book.snapshot().edit_state)
+        due = next((due for name, due in policy.sections.items() if label(name) == label(section)), policy.due)
+        had = given.get(label(section))
+        deadline = _new_deadline(until, due, due + had if isinstance(had, timedelta) else had, policy)
+        text = until.strip() if read_span(until) is not None else deadline
+        return Edit("section", label(section), text=text, reason=reason.strip(), about=section.strip())
+
+    def _late_policy(self) -> LateSettings:
         if (policy := self.book.settings.late) is None:
             raise UserError(f"{CONFIG_NAME} sets no due date for this assignment. Add a `late` block first.")
-        try:
-            due = row.due or policy.due
-            deadline = read_extension(until, due, policy.time_zone, policy.date_order) if until.strip() else None
-        except ValueError as error:
-            raise FieldError("until", f"{error}.") from None
-        listed = self.book.snapshot().deadlines[student].extension or due
-        text = deadline.isoformat() if deadline else ""
-        return Edit("extension", student, text=text, reason=reason.strip(), deadline=listed)
-
-    def section_extension(self, students: Collection[str], until: str, reason: str) -> list[Edit]:
-        """An extension for each of them, but for anyone whose own already lasts longer."""
-        edits = [self._extension(student, until, reason) for student in students]
-        own = {student: self.book.row(student).extension for student in students}
-        needed = [
-            each
-            for each in edits
-            if not each.text or not (had := own[each.subject]) or had < datetime.fromisoformat(each.text)
-        ]
-        if not needed:
-            raise UserError("Everyone in that section already has an extension that lasts as long.")
-        return needed
+        return policy
 
     def undo(self, number: int) -> list[Edit]:
         """Take an action back. Taking back an undo does the action again."""
@@ -292,6 +280,29 @@ def _check_item(item: str, known: Collection[str], noun: str = "exercise") -> No
     if item not in known:
         listed = ", ".join(filter(None, known)) or "none"
         raise UserError(f"There is no {noun} `{item}`, only {listed}.{suggestion(item, known)}")
+
+
+def _new_deadline(until: str, due: datetime, had: datetime | None, policy: LateSettings) -> str:
+    """In ISO form, or "" for none. Only a date can shorten an extension, since a span may be meant as further time."""
+    if not until.strip():
+        return ""
+    try:
+        deadline = read_extension(until, due, policy.time_zone, policy.date_order)
+    except ValueError as error:
+        raise FieldError("until", f"{error}.") from None
+    if had and read_span(until) and deadline < had:
+        raise FieldError(
+            "until",
+            f"They already have an extension to {spell(had)}, and `{until}` from their due date would shorten it. "
+            "Give the date that you mean.",
+        )
+    return deadline.isoformat()
+
+
+def _accepting(row: Row, hold: Hold, reason: str) -> Edit:
+    """The edit that ends the hold, for as long as this work counts."""
+    seen = {row.student: row.attempt.digest}
+    return Edit("dismiss", hold.basis + row.student, text=_ACCEPTABLE[hold.kind], reason=reason, seen=seen)
 
 
 def _as_penalty(row: Row, edit: Edit) -> Edit:

@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import Literal
 
 from neuronkit.gradebook.scoring import LATE_PENALTY, NO_STAFF, PLACES, StaffDecisions
-from neuronkit.model.records import Check, ExerciseResult, Judgement
+from neuronkit.model.records import Check, ExerciseResult, Hold, Judgement
 
 EditKind = Literal[
-    "override", "missing", "comment", "extension", "group", "answer", "void", "accept", "settle", "dismiss"
+    "override", "missing", "comment", "extension", "section", "group", "answer", "void", "accept", "settle", "dismiss"
 ]
 EditKey = tuple[EditKind, str, str]
 _PERSONAL = ("override", "missing", "comment", "extension")
@@ -29,12 +29,13 @@ class Edit:
     missing    student                              0, or None
     comment    student             exercise or ""                    for the student
     extension  student                                               the deadline, in ISO form
+    section    its name's label                                      an extension: a deadline in ISO form, or a span
     group      the group's key     exercise         added to each    for the students
     answer     see `answer_key`    question         the score        for the students
     void       exercise or question
     accept     question            see `read_answer`                 the answer, as typed
     settle     origin of a file                                      the student
-    dismiss    a task's key        exercise or ""                    the kind of task
+    dismiss    a task or a doubt   exercise or ""                    the kind of task
     """
 
     kind: EditKind
@@ -53,7 +54,7 @@ class Edit:
     excused: bool = False  # the student was known to be when they were given 0 for missing work
     newest_attempt: int = 0  # the last that was stored when a file was settled
     bonus: bool = False  # the points may take the score above its maximum
-    about: str = ""  # for the history: the group's title, or how the answer starts
+    about: str = ""  # for the history: the group's title, the section's name, or how the answer starts
     who: str = ""
     at: datetime | None = None
     id: int = 0
@@ -163,7 +164,10 @@ class EditState:
             for student in edit.seen:
                 self._once_in[student, edit.item].append(edit)
         self._grouped = {edit.item for edit in self.of_kind("group")}
-        self._waived = {work for edit in self.of_kind("dismiss") if edit.text == _WAIVER for work in edit.seen.items()}
+        self._dismissed: dict[tuple[str, str], list[Edit]] = defaultdict(list)
+        for edit in self.of_kind("dismiss"):
+            for work in edit.seen.items():
+                self._dismissed[work].append(edit)
 
     @cached_property
     def actions(self) -> dict[int, list[Edit]]:
@@ -193,7 +197,12 @@ class EditState:
         return edit if edit and edit.points is not None else None
 
     def waived(self, student: str, digest: str) -> bool:
-        return (student, digest) in self._waived
+        return any(edit.text == _WAIVER for edit in self._dismissed.get((student, digest), ()))
+
+    def undecided(self, holds: Iterable[Hold], student: str, digest: str) -> list[Hold]:
+        """The doubts that staff have not accepted for this work."""
+        decisions = self._dismissed.get((student, digest), ())
+        return [hold for hold in holds if not any(edit.subject.startswith(hold.basis) for edit in decisions)]
 
     def personal(self, student: str) -> list[Edit]:
         """The student's own edits in force. An edit with neither points nor text only clears an earlier one."""

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neuronkit.gradebook.gradebook import Gradebook
-from neuronkit.gradebook.holds import MAYBE_EXCUSED
+from neuronkit.gradebook.holds import held
+from neuronkit.gradebook.missing_work import MAYBE_EXCUSED
 from neuronkit.gradebook.moodle_numbers import refuse_other_numbers
 from neuronkit.gradebook.scoring import LATE_PENALTY
+from neuronkit.gradebook.staleness import tests_have_changed
+from neuronkit.gradebook.ungraded_files import newer_upload_holds
 from neuronkit.lms.export import AssignmentGrades, Exported, Options, Target, export
 from neuronkit.lms.feedback_zip import feedback_bundle
 from neuronkit.lms.identity import Claim
@@ -27,13 +30,27 @@ def export_grades(
     stored = None if roster else book.rosters.latest(book.assignment.name, kind)
     is_older = bool(stored and not stored[1])
     grades = replace(assignment_grades(book, kind, options), roster_is_older=is_older, roster_is_shared=is_older)
+    if roster and roster.kind == "moodle-worksheet":
+        grades = replace(grades, grades=_held_for_newer_uploads(book, grades.grades, roster))
     exported = export(kind, [grades], roster or (stored[0] if stored else book.roster()))
     for column in exported.columns if remember else ():
         chosen = {"column": column.id or column.title, "out_of": grades.options.out_of if not column.maximum else None}
-        book.store.remember(book.assignment.name, f"{kind} column", json.dumps(chosen))
+        is_chosen = bool(options.column or (grades.column_was_chosen and grades.last_column == chosen["column"]))
+        book.store.remember(book.assignment.name, f"{kind} column", json.dumps(chosen | {"guessed": not is_chosen}))
     if is_older:
         exported.notes.append("The file starts from a roster that was given with another assignment.")
     return exported
+
+
+def _held_for_newer_uploads(book: Gradebook, grades: Sequence[StudentGrade], worksheet: Roster) -> list[StudentGrade]:
+    directory, snapshot, holds = book.directory(), book.snapshot(), {}
+    for listed in worksheet.people:
+        # With no class list, work goes by its participant number.
+        students = [each.id for each in directory.match_person(Claim.of(listed)).people] or [listed.id]
+        for row in filter(None, map(snapshot.rows.get, students)):
+            doubts = newer_upload_holds(row, listed, book.zone)
+            holds[row.student] = snapshot.edit_state.undecided(doubts, row.student, row.attempt.digest)
+    return [held(grade, holds.get(grade.student, ())) for grade in grades]
 
 
 def assignment_grades(book: Gradebook, kind: Target, options: Options) -> AssignmentGrades:
@@ -45,7 +62,7 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
     snapshot = book.snapshot()
     rows, edits = snapshot.rows, snapshot.edit_state
     penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
-    grades = [row.grade for row in rows.values()]
+    grades, stale = [row.grade for row in rows.values()], (row for row in rows.values() if row.grade.stale)
     if kind not in ("csv", "xlsx"):  # An LMS's file knows its column, and so sees for itself who is excused.
         grades = [replace(each, holds=tuple(hold for hold in each.holds if hold != MAYBE_EXCUSED)) for each in grades]
     return AssignmentGrades(
@@ -54,6 +71,8 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
         options,
         book.directory().people,
         last_column=mine.get("column", ""),
+        column_was_chosen=not mine.get("guessed"),
+        outdated={row.student for row in stale if row.result and tests_have_changed(row.result.rules, book.rules)},
         others=[*last, *(each["column"] for each in last.values() if each)],
         worksheet=worksheet if worksheet and worksheet.kind == "moodle-worksheet" else None,
         without_work={student for student, row in rows.items() if row.submission.status == "missing"},

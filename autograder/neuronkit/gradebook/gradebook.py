@@ -11,27 +11,19 @@ from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import (
-    CHANGED_WORK,
-    EXCUSED,
-    EXCUSED_SINCE,
-    IN_A_GROUP,
-    MAYBE_EXCUSED,
-    by_hold,
-    find_holds,
-    held,
-)
+from neuronkit.gradebook.holds import CHANGED_WORK, by_hold, find_holds, held
 from neuronkit.gradebook.lateness import lateness
+from neuronkit.gradebook.missing_work import excused_in, with_missing_holds
 from neuronkit.gradebook.publisher import Publisher
-from neuronkit.gradebook.repairs import with_repairs
+from neuronkit.gradebook.repairs import repair_holds, with_repairs
 from neuronkit.gradebook.results import Results, StoredResult
 from neuronkit.gradebook.rosters import RosterStore
 from neuronkit.gradebook.rows import Row, judgement_of, needs_judging
 from neuronkit.gradebook.scoring import LATE_PENALTY, maxima, score
 from neuronkit.gradebook.staleness import fingerprint
 from neuronkit.gradebook.typed_ids import with_id_holds
-from neuronkit.lms.grade_column import maybe_excused
-from neuronkit.lms.identity import Claim, Directory
+from neuronkit.gradebook.ungraded_files import file_holds
+from neuronkit.lms.identity import Directory
 from neuronkit.lms.roster import Person, Roster
 from neuronkit.lms.table import label
 from neuronkit.model.assignment import Assignment
@@ -51,7 +43,7 @@ class Snapshot:
     rows: dict[str, Row]  # of everyone who is on the class list or handed something in, by id
     withdrawn: dict[str, Row]  # of those who have left, and are in no figure or export
     edit_state: EditState
-    deadlines: dict[str, Deadline]  # from the config and the LMS
+    deadlines: dict[str, Deadline]  # before any extension that staff gave to one student
     unknown_extensions: list[str]
 
 
@@ -212,44 +204,17 @@ class Gradebook:
         return EditState([*now.history, replace(edit, id=now.last + 1)], now.former) if edit else now
 
     def _load(self, revision: int, edit_state: EditState) -> Snapshot:
-        counted, people, results = self.counted(edit_state), self.directory().people, self.results.by_work()
-        deadlines, unknown = find_deadlines(
-            self.settings.late, self.listed_extensions, counted, people, edit_state.former
-        )
+        counted, directory, results = self.counted(edit_state), self.directory(), self.results.by_work()
+        people = directory.people
+        deadlines, unknown = find_deadlines(self.settings.late, self.listed_extensions, counted, people, edit_state)
         rows, withdrawn = dict[str, Row](), dict[str, Row]()
         for student, outcome in counted.items():
             row = self._row(outcome, people.get(student), results, edit_state, deadlines.get(student, Deadline()))
             (withdrawn if row.person and row.person.withdrawn else rows)[student] = row
-        rows = with_id_holds(self._with_missing_holds(rows, edit_state), edit_state)
-        return Snapshot(revision, rows, withdrawn, edit_state, deadlines, unknown)
-
-    def _with_missing_holds(self, rows: dict[str, Row], edit_state: EditState) -> dict[str, Row]:
-        """Those with no work of their own who must not be given 0 along with the rest."""
-        if not (missing := [row for row in rows.values() if row.submission.status == "missing"]):
-            return rows
-        unnamed, in_gradebook = self._has_unnamed_members(rows), self._excused_in_gradebook()
-        for row in missing:
-            is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
-            doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
-            doubts = [EXCUSED] if is_excused else doubts
-            if row.grade.status != "missing":  # Staff have given them a total.
-                zero = edit_state.current.get(("missing", row.student, ""))
-                is_news = (is_excused or row.student in in_gradebook) and zero and zero.points == 0 and not zero.excused
-                doubts = [EXCUSED_SINCE] if is_news else []
-            rows[row.student] = replace(row, grade=held(row.grade, doubts))
-        return rows
-
-    def _excused_in_gradebook(self) -> set[str]:
-        roster = self.roster()
-        claims = map(Claim.of, maybe_excused(roster, self.assignment.name) if roster else ())
-        return {person.id for claim in claims for person in self.directory().match_person(claim).people}
-
-    def _has_unnamed_members(self, rows: Mapping[str, Row]) -> bool:
-        directory, attempts = self.directory(), [attempt for row in rows.values() for attempt in row.attempts]
-        if directory.groups or any(len(attempt.claims) > 1 for attempt in attempts):
-            return False
-        claims = {claim for attempt in attempts for claim in attempt.claims}
-        return (self.settings.group_work and bool(claims)) or any(map(directory.names_a_group, claims))
+        if any(row.submission.status == "missing" for row in rows.values()):
+            excused = excused_in(self.roster(), self.assignment.name, directory)
+            rows = with_missing_holds(rows, edit_state, directory, excused, self.settings.group_work)
+        return Snapshot(revision, with_id_holds(rows, edit_state), withdrawn, edit_state, deadlines, unknown)
 
     def rejudged(self, snapshot: Snapshot, student: str, edit: Edit | None = None) -> Row:
         """One row with its newest results, and with an edit that is not stored, without loading the class again."""
@@ -280,7 +245,10 @@ class Gradebook:
         # A penalty that staff set for want of a time says nothing of the other attempts.
         by_hand = edit_state.override(student, LATE_PENALTY)
         highest = by_hand.points_now(self.maxima) if by_hand and not by_hand.untimed else None
-        return rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy, highest))
+        row = rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy, highest))
+        doubts = *file_holds(row, self.zone), *repair_holds(row, edit_state, self.assignment)
+        holds = edit_state.undecided(doubts, student, row.attempt.digest)
+        return replace(row, grade=held(row.grade, holds)) if holds else row
 
     def _grade(
         self,

@@ -6,13 +6,15 @@ from datetime import datetime
 
 from neuronkit.gradebook.edits import Edit, EditState
 from neuronkit.gradebook.rows import Row
-from neuronkit.model.dates import spell
+from neuronkit.model.dates import read_span, spell
 
 
 def actions_about(row: Row, edit_state: EditState) -> list[Sequence[Edit]]:
     """Every action that reaches this student or once did, oldest first."""
     keys = {edit.key for edit in edit_state.shared(row.student, row.grade.judgement, row.attempt.digest)}
     keys |= {edit.key for edit in edit_state.history if edit.student == row.student or row.student in edit.seen}
+    sections = (edit for edit in edit_state.history if edit.kind == "section")
+    keys |= {edit.key for edit in sections if row.person and row.person.is_in(edit.subject)}
     return [action for action in edit_state.actions.values() if any(edit.key in keys for edit in action)]
 
 
@@ -53,6 +55,12 @@ def _describe(edit: Edit, name: Callable[[str], str], files: bool) -> str:
         case "extension":
             until = edit.text and spell(datetime.fromisoformat(edit.text))
             return f"extended the deadline to {until}" if until else "removed the extension"
+        case "section" if read_span(edit.text) is not None:
+            return f"extended the deadline of section {edit.about} by {edit.text}"
+        case "section" if edit.text:
+            return f"extended the deadline of section {edit.about} to {spell(datetime.fromisoformat(edit.text))}"
+        case "section":
+            return f"removed the extension of section {edit.about}"
         case "group":
             change = f", {edit.points:+g} points{bonus}" if edit.points else ""
             spared = f"leaving out {', '.join(map(name, edit.left_out)) or 'nobody'}"

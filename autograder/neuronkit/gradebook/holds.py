@@ -35,19 +35,6 @@ OUTDATED_PENALTY = Hold(
     "or the LMS has stopped marking it late.",
     "Run `neuronkit decide penalty keep [STUDENT...]`, or `remove` in place of `keep` to apply the late policy.",
 )
-_BY_NAME = "To give one of them 0, run `neuronkit decide missing zero STUDENT`."
-IN_A_GROUP = Hold(
-    "group",
-    "Work was handed in by groups whose members are not known, so they may not be missing.",
-    f"Set `group_work: true`, and grade with a roster that has a `Group` column. {_BY_NAME}",
-)
-EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
-MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that may be this assignment.", _BY_NAME)
-EXCUSED_SINCE = Hold(
-    "excused",
-    "They were given 0 for missing work, and the LMS may have excused them since.",
-    "Run `neuronkit decide missing blank STUDENT`, or `zero` in place of `blank` to let the 0 stand.",
-)
 
 
 def held(grade: StudentGrade, holds: Iterable[Hold]) -> StudentGrade:
@@ -60,7 +47,7 @@ def by_hold(grades: Iterable[StudentGrade]) -> dict[Hold, list[str]]:
     """The students whom each hold keeps back."""
     students = defaultdict(list)
     for grade in grades:
-        for hold in grade.holds:
+        for hold in dict.fromkeys(grade.holds):
             students[hold].append(grade.student)
     return students
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from neuronkit.gradebook.attempts import Attempt, AttemptStore, Content, Download
 from neuronkit.gradebook.counting import owners_in
+from neuronkit.gradebook.deadlines import section_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.gradebook import Gradebook
 from neuronkit.gradebook.moodle_numbers import refuse_other_numbers
@@ -138,7 +139,8 @@ class Intake:
         if roster.people[0].deadlines or not self._book.attempts.downloads():
             return  # The LMS made the roster for this assignment, or nothing has been graded.
         settings, was, now = self._book.settings, before.people(self._name), after.people(self._name)
-        dated = [*settings.late.sections, *self._book.listed_extensions] if settings.late else []
+        extended = section_extensions(self._book.edit_log.edit_state())
+        dated = [*settings.late.sections, *self._book.listed_extensions, *extended] if settings.late else []
 
         def has_moved(old: Person, new: Person) -> bool:
             regrouped = settings.group_work and old.group is not None and label(old.group) != label(new.group or "")

@@ -10,24 +10,37 @@ from neuronkit.gradebook.edits import Edit, EditState
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import StaffDecisions
 from neuronkit.model.assignment import Assignment, Question
-from neuronkit.model.records import Check, Judgement, StudentGrade
+from neuronkit.model.records import Check, Hold, Judgement, StudentGrade
+
+MARKED_BY_HAND = Hold(
+    "repair",
+    "The work was marked by hand, and a question has been voided or has gained an answer since.",
+    "Override the score again, or run `neuronkit decide repair keep [STUDENT...]`.",
+)
 
 
 @dataclass(frozen=True)
 class RepairEffect:
     moved: list[tuple[StudentGrade, StudentGrade]]  # before and after, for each student who gains
-    by_hand: list[str]  # who handed in work that has no results, so that a repair of one question cannot reach it
+    by_hand: list[str]  # whose work has no results for the repair to reach, and is held back for staff to check
 
 
-def effect_of(edit: Edit, before: Mapping[str, Row], after: Mapping[str, Row]) -> RepairEffect:
+def effect_of(before: Mapping[str, Row], after: Mapping[str, Row]) -> RepairEffect:
     pairs = [(row.grade, after[student].grade) for student, row in before.items() if student in after]
-    moved = [(old, new) for old, new in pairs if (old.earned, old.total) != (new.earned, new.total)]
-    unread = (
-        row.grade for row in before.values() if row.submission.status != "missing" and row.grade.status == "graded"
-    )
-    return RepairEffect(
-        moved, [each.student for each in unread if not each.judgement.exercises and edit.subject not in each.marks]
-    )
+    moved = [(old, new) for old, new in pairs if old.earned != new.earned]
+    return RepairEffect(moved, [new.student for _, new in pairs if MARKED_BY_HAND in new.holds])
+
+
+def repair_holds(row: Row, edits: EditState, assignment: Assignment) -> Iterator[Hold]:
+    """Only staff know whether their mark for an exercise took points off for the question that was repaired."""
+    if row.grade.status != "graded" or row.grade.judgement.exercises or row.submission.status == "missing":
+        return
+    questions = machine_marked(assignment)
+    for edit in (edit for edit in edits.repairs if edit.subject in questions):
+        exercise = questions[edit.subject].exercise
+        override, mark = edits.override(row.student, exercise), row.grade.marks[exercise]
+        if override and override.id < edit.id and (mark.score or 0.0) < mark.max:
+            yield replace(MARKED_BY_HAND, basis=f"repair:{edit.id}:")
 
 
 def with_repairs(

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from neuronkit.gradebook.rows import Row
 from neuronkit.model.records import StudentGrade
@@ -30,7 +29,7 @@ def _student(row: Row) -> dict[str, object]:
         "late_penalty": grade.late_penalty,
         "late_note": grade.late_note,
         "pending": grade.pending,
-        "holds": [asdict(hold) for hold in grade.holds],
+        "holds": [{"kind": hold.kind, "reason": hold.reason, "action": hold.action} for hold in grade.holds],
         "stale": grade.stale,
         "flagged": grade.flagged,
         "file": row.submission.origin,

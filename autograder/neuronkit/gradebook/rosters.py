@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from neuronkit.gradebook.database import Codec, Store
 from neuronkit.lms.class_list import ClassList, RosterRole
-from neuronkit.lms.roster import Roster, read_roster
+from neuronkit.lms.roster import Person, Roster, read_roster
+from neuronkit.lms.systems import SYSTEMS
 
 _CLASS = Codec(ClassList)
 
@@ -53,13 +54,17 @@ class RosterStore:
     def latest(self, assignment: str, system: str = "") -> tuple[Roster, bool] | None:
         """The newest roster that this assignment can be exported into, and whether it was given with it.
 
-        The rosters of other sections are joined to it. With `system`, only that LMS's rosters are considered.
+        The rosters of other sections are joined to it, and its grades are those of the newest export.
+        With `system`, only that LMS's rosters are considered.
         """
         for number, given_with in self._newest_first(assignment):
             roster, is_own = self.parse(*self._file(number)), given_with == assignment
             if system in ("", roster.system) and (is_own or roster.kind != "moodle-worksheet"):
                 current = self.class_list().rosters(assignment if is_own else None) - {number}
-                return _joined(roster, [self.parse(*self._file(each)) for each in sorted(current)]), is_own
+                roster = _joined(roster, [self.parse(*self._file(each)) for each in sorted(current)])
+                for newer in sorted(each for each in self.class_list().rosters() if each > number):
+                    roster = _with_grades_from(roster, self.parse(*self._file(newer)))
+                return roster, is_own
         return None
 
     def _newest_first(self, assignment: str) -> Iterator[tuple[int, str]]:
@@ -72,3 +77,20 @@ def _joined(roster: Roster, others: list[Roster]) -> Roster:
         if other.table.header == roster.table.header:
             people |= {person.id: person for person in other.people if person.id not in people}
     return replace(roster, people=tuple(people.values()))
+
+
+def _with_grades_from(roster: Roster, newer: Roster) -> Roster:
+    """A gradebook that was exported for a later assignment also shows who has since been excused from this one."""
+    if newer.kind != roster.kind or roster.kind not in SYSTEMS:
+        return roster
+    ours, theirs = (
+        {c.id or c.header: c.index for c in SYSTEMS[each.kind].grade_columns(each)} for each in (roster, newer)
+    )
+    moved = {index: theirs[name] for name, index in ours.items() if name in theirs}
+    rows = {person.id: person.row.cells for person in newer.people}
+
+    def refreshed(person: Person) -> Person:
+        cells = (rows[person.id][moved[at]] if at in moved else cell for at, cell in enumerate(person.row.cells))
+        return replace(person, row=replace(person.row, cells=tuple(cells))) if person.id in rows else person
+
+    return replace(roster, people=tuple(map(refreshed, roster.people)))

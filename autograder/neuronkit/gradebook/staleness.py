@@ -36,25 +36,35 @@ def judging_files(assignment: Assignment) -> list[Path]:
 
 
 def fingerprint(assignment: Assignment, store: Store) -> str:
-    """Parsing all the code takes a tenth of a second, so the store remembers the outcome for the same bytes."""
-    sources = list(_sources(assignment))
+    """A hash of the course's part, and one of the software's, with a colon between them.
+
+    Parsing all the code takes a tenth of a second, so the store remembers the outcome for the same bytes.
+    """
     settings = [
         (each.name, getattr(assignment, each.name)) for each in fields(assignment) if each.name not in _NOT_SETTINGS
     ]
     questions = [asdict(_as_judged(question)) for question in assignment.questions]
     # Comments say these, and comments are not hashed.
     graded = assignment.code_exercises, assignment.forbidden, assignment.checks
-    basis = repr((settings, questions, graded, _versions(assignment), sys.version_info[:3]))
-    raw = _digest(basis.encode(), *(part for name, content, _ in sources for part in (name.encode(), content)))
+    course = [("", repr((settings, questions, graded)).encode(), False), *_course_sources(assignment)]
+    software = [("", repr((_versions(assignment), sys.version_info[:3])).encode(), False), *_engine_sources()]
+    raw = _digest(*(part for name, content, _ in course + software for part in (name.encode(), content)))
     known = json.loads(store.recall(assignment.name, "fingerprint") or "{}")
     if raw not in known:
-        parts = (part for source in sources for part in (source[0].encode(), _meaning(*source)))
-        known = {raw: _digest(basis.encode(), *parts)}
+        meanings = (
+            [part for each in half for part in (each[0].encode(), _meaning(*each))] for half in (course, software)
+        )
+        known = {raw: ":".join(_digest(*parts) for parts in meanings)}
         store.remember(assignment.name, "fingerprint", json.dumps(known))
     return str(known[raw])
 
 
-def _sources(assignment: Assignment) -> Iterator[tuple[str, bytes, bool]]:
+def tests_have_changed(before: str, now: str) -> bool:
+    """Whether the course has changed between two fingerprints. Across versions of the software it cannot be told."""
+    return before != now and before.partition(":")[2] == now.partition(":")[2]
+
+
+def _course_sources(assignment: Assignment) -> Iterator[tuple[str, bytes, bool]]:
     """Each source's name and content, and whether its docstrings count. A test's docstring is its title."""
     code = (cell.text for cell in assignment.cells if cell.kind not in ("markdown", "demo"))
     yield "solution.py", "\n".join(code).encode(), False
@@ -62,6 +72,9 @@ def _sources(assignment: Assignment) -> Iterator[tuple[str, bytes, bool]]:
         if path != assignment.solution_path:
             name = ascii(path.relative_to(assignment.root).as_posix())[1:-1]
             yield name, path.read_bytes(), path.is_relative_to(assignment.suite_folder)
+
+
+def _engine_sources() -> Iterator[tuple[str, bytes, bool]]:
     for path in (path for part in _JUDGING_CODE for path in _files_in(ENGINE / part)):
         yield path.relative_to(ENGINE).as_posix(), path.read_bytes(), False
 

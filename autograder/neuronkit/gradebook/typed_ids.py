@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
-from neuronkit.gradebook.edits import Edit, EditState
+from neuronkit.gradebook.edits import EditState
 from neuronkit.gradebook.holds import held
 from neuronkit.gradebook.rows import Row
 from neuronkit.lms.identity import Claim
 from neuronkit.model.personal_numbers import read_id
 from neuronkit.model.records import Hold
 
-_ACCEPTED = "student-id:"  # the start of the subject of an edit that accepts an id
 _ACTION = "Override the questions' score if you need to, and then run `neuronkit decide id keep [STUDENT...]`."
-NO_ID = Hold("id", "No student id was typed, so the answers were marked against the usual figures.", _ACTION)
-OTHERS_ID = Hold("id", "The answers were marked against the figures of another student's id.", _ACTION)
-SHARED_ID = Hold("id", "Another student typed the same id, and so had the same figures.", _ACTION)
-UNKNOWN_ID = Hold("id", "The id that was typed is not one that the roster or the download gives this student.", _ACTION)
+_hold = partial(Hold, "id", action=_ACTION, basis="student-id:")
+NO_ID = _hold("No student id was typed, so the answers were marked against the usual figures.")
+OTHERS_ID = _hold("The answers were marked against the figures of another student's id.")
+SHARED_ID = _hold("Another student typed the same id, and so had the same figures.")
+UNKNOWN_ID = _hold("The id that was typed is not one that the roster or the download gives this student.")
 
 
 def with_id_holds(rows: dict[str, Row], edits: EditState) -> dict[str, Row]:
@@ -27,21 +28,13 @@ def with_id_holds(rows: dict[str, Row], edits: EditState) -> dict[str, Row]:
     owners, typists = _owners(rows), defaultdict(set)
     for student, text in typed.items():
         typists[text].add(student)
-    decisions = (edit for edit in edits.of_kind("dismiss") if edit.subject.startswith(_ACCEPTED))
-    accepted = {work for edit in decisions for work in edit.seen.items()}
     checked = dict(rows)
     for student, text in typed.items():
         row = rows[student]
         hold = _doubt({student, *row.teammates}, owners.get(text, set()), typists[text]) if text else NO_ID
-        if hold and (student, row.attempt.digest) not in accepted:
-            checked[student] = replace(row, grade=held(row.grade, [hold]))
+        if hold:
+            checked[student] = replace(row, grade=held(row.grade, edits.undecided([hold], student, row.attempt.digest)))
     return checked
-
-
-def accept_id(row: Row, reason: str = "") -> Edit:
-    """The edit that ends the hold, for as long as this work counts."""
-    seen = {row.student: row.attempt.digest}
-    return Edit("dismiss", _ACCEPTED + row.student, text="Student id in doubt", reason=reason, seen=seen)
 
 
 def _doubt(team: set[str], owners: set[str], typists: set[str]) -> Hold | None:

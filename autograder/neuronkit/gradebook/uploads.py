@@ -94,7 +94,7 @@ class UploadReader:
             attempt = self._attempt(source, Submission("", status=choice.status, message=choice.message))
             yield replace(attempt, no_code=no_code, incidental=all(file.incidental for file in files)), None
         for file, work in finder.every_work():
-            attempt = self._attempt(file, Submission(""))
+            attempt = replace(self._attempt(file, Submission("")), unread=choice.unread)
             yield replace(attempt, filename=work.filename, digest=work.digest, chosen=file.origin in chosen), work
         self._note_unused(student, choice)
 

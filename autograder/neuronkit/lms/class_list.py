@@ -1,7 +1,7 @@
 """One list of students for the whole course, kept up to date from the rosters that are given with its assignments."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -125,8 +125,20 @@ class ClassList:
                 role == "update" and 2 * len(found) > len(rest) and same_id and not namesakes and _may_be(new, same_id)
             ):
                 guesses[new] = same_id  # under a new name
-        found |= _one_to_one({new: old for new, old in guesses.items() if old not in taken})
+        guesses = _one_to_one({new: old for new, old in guesses.items() if old not in taken})
+        # Two sections may each have someone of one name. A name tells only where the lists are of the same people.
+        shared = [position[old] for old in (found | guesses).values()]
+        same = self._mostly_relisted(roster, shared) if role != "section" or len(shared) > 1 else set()
+        found |= {new: old for new, old in guesses.items() if self.members[position[old]].roster in same}
         return {new: position[old] for new, old in found.items()}
+
+    def _mostly_relisted(self, roster: Roster, positions: Iterable[int]) -> set[int]:
+        """The stored rosters that share most of their people with this one, which lists the members at `positions`."""
+        listed_again = set(positions)
+        counted = [each for at, each in enumerate(self.members) if at in listed_again or not each.person.withdrawn]
+        sizes = Counter(member.roster for member in counted)
+        kept = Counter(self.members[position].roster for position in listed_again)
+        return {each for each, count in kept.items() if 2 * count > min(sizes[each], len(roster.people))}
 
     def _leaving(self, roster: Roster, staying: set[int], role: RosterRole) -> set[int]:
         """Who has withdrawn. Sections may have rosters of their own, and a roster speaks only for its own."""
@@ -135,10 +147,8 @@ class ClassList:
             return enrolled.keys() - staying if role == "whole class" else set()
         if not staying:
             raise UnclearRosterError(f"{roster.table.filename} shares nobody with the stored class.")
-        sizes = Counter(member.roster for member in enrolled.values())
         kept = Counter(member.roster for position, member in enrolled.items() if position in staying)
-        replaced = {each for each, count in kept.items() if 2 * count > min(sizes[each], len(roster.people))}
-        replaced |= {each for each, _ in kept.most_common(1)}
+        replaced = self._mostly_relisted(roster, staying & enrolled.keys()) | {each for each, _ in kept.most_common(1)}
         leaving = {position for position, member in enrolled.items() if member.roster in replaced} - staying
         left = Counter(enrolled[position].person.section for position in leaving)
         remaining = {member.person.section for position, member in enrolled.items() if position not in leaving}

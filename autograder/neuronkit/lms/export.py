@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 
 from neuronkit.lms.grade_column import asked_for, is_excused, is_unassigned, named_like
 from neuronkit.lms.grade_sheet import Column, read_amount
-from neuronkit.lms.identity import Claim, Directory
+from neuronkit.lms.identity import Claim, Directory, Match
 from neuronkit.lms.naming import personal_part
 from neuronkit.lms.roster import Person, Roster
 from neuronkit.lms.spreadsheets import as_csv, gradebook_rows, number, why_no_total, with_zeros
@@ -57,6 +57,8 @@ class AssignmentGrades:
     options: Options = Options()
     people: Mapping[str, Person] = field(default_factory=dict)  # the class list, by the ids of these grades
     last_column: str = ""  # the one that they were last exported into
+    column_was_chosen: bool = True  # by staff, and not for being the only one
+    outdated: Collection[str] = ()  # who were graded before the assignment's tests were changed
     others: Collection[str] = ()  # the names and the columns of the course's other assignments
     roster_is_older: bool = False  # it came with another assignment, so it cannot show who is excused from this one
     roster_is_shared: bool = False  # with other assignments, so a lone column in it need not be this one's
@@ -90,7 +92,6 @@ class FilledColumn:
     grades: dict[Person, StudentGrade]
     left_out: list[LeftOut]
     notes: list[str]
-    strangers: list[str]  # whose work matches nobody
 
 
 def export(kind: Target, assignments: Sequence[AssignmentGrades], roster: Roster | None) -> Exported:
@@ -158,7 +159,7 @@ def fill_column(assignment: AssignmentGrades, roster: Roster) -> FilledColumn:
         elif grade:
             cells[person] = _scaled(grade, maximum, roster)
     notes = [f"The column is `{column.header}`, out of {number(maximum)}."]
-    return FilledColumn(column, cells, pairing.grades, left_out + pairing.left_out, notes, pairing.strangers)
+    return FilledColumn(column, cells, pairing.grades, left_out + pairing.left_out, notes)
 
 
 def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
@@ -171,10 +172,12 @@ def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
     if wanted:
         found, problem = asked_for(columns, wanted), f"has no single grade column `{wanted}`"
     else:
-        found = asked_for(columns, assignment.last_column) or named_like(columns, assignment.name)
+        last, named = asked_for(columns, assignment.last_column), named_like(columns, assignment.name)
+        found = (last or named) if assignment.column_was_chosen else (named or last)
         problem = f"does not make clear which column is {assignment.name}"
         is_anothers = any(asked_for(columns, other) or named_like(columns, other) for other in assignment.others)
-        if not found and (roster.kind == "moodle-worksheet" or not (is_anothers or assignment.roster_is_shared)):
+        is_doubtful = is_anothers or assignment.roster_is_shared or _is_marked(columns[0], roster)
+        if not found and (roster.kind == "moodle-worksheet" or not is_doubtful):
             found = columns
     if len(found) == 1:
         return found[0]
@@ -186,6 +189,12 @@ def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
         f"{roster.table.filename} {problem}. Give a newer export with {controls.roster}, "
         f"or choose one with {controls.column}:{listing}"
     )
+
+
+def _is_marked(column: Column, roster: Roster) -> bool:
+    """Whether most of a class have a grade there already, as they do in the column of an earlier quiz."""
+    marked = sum(read_amount(person.row.text(column.index)) is not None for person in roster.people)
+    return marked > max(2, len(roster.people) / 2)
 
 
 def _maximum(assignment: AssignmentGrades, roster: Roster, column: Column) -> float:
@@ -217,7 +226,6 @@ class _Pairing:
     left_out: list[LeftOut] = field(default_factory=list)
     in_doubt: set[Person] = field(default_factory=set)  # who may be the author of work that was left out
     withdrawn: set[Person] = field(default_factory=set)
-    strangers: list[str] = field(default_factory=list)  # whose work matches nobody
 
     def give(self, person: Person, grades: list[StudentGrade]) -> None:
         if len(grades) == 1:
@@ -234,7 +242,6 @@ class _Pairing:
         )
         self.left_out.append(LeftOut(grade.student, grade.name, reason))
         if grade.status != "missing":
-            self.strangers.append(grade.student)
             self.in_doubt |= {*candidates, *resembling}
 
 
@@ -242,10 +249,14 @@ def _pair(assignment: AssignmentGrades, roster: Roster) -> _Pairing:
     directory, pairing = Directory(roster.people), _Pairing()
     known = assignment.people or directory.people
     claimants: dict[Person, list[StudentGrade]] = defaultdict(list)
+    members = {student: directory.match_person(Claim.of(person)) for student, person in known.items()}
+    identified = {person for match in members.values() if not match.by_name for person in match.people}
     for grade in assignment.grades:
         claim = Claim.from_store(grade.student, grade.lms)
         if claim is None and grade.student in known:
-            match = directory.match_person(claim := Claim.of(known[grade.student]))
+            claim, match = Claim.of(known[grade.student]), members[grade.student]
+            # Someone of this name whom the class list knows by an id is another member, such as one of another section.
+            match = Match() if match.by_name and match.people[0] in identified else match
         else:
             claim = claim or Claim.typed(grade.student, personal_part(grade.student, assignment.name))
             match = directory.match(claim)
@@ -256,7 +267,7 @@ def _pair(assignment: AssignmentGrades, roster: Roster) -> _Pairing:
             pairing.leave_out(grade, match.candidates, directory.resembling(claim))
     for person, theirs in claimants.items():
         pairing.give(person, [grade for grade in theirs if grade.status != "missing"] or theirs[:1])
-    gone = (directory.match_person(Claim.of(person)) for person in known.values() if person.withdrawn)
+    gone = (match for student, match in members.items() if known[student].withdrawn)
     pairing.withdrawn = {person for match in gone for person in match.people}
     return pairing
 
@@ -273,6 +284,8 @@ def _why_not(
         )
     if grade is None and person in pairing.withdrawn:
         return "They have withdrawn."
+    if grade and grade.student in assignment.outdated:
+        return "The tests have changed since their work was graded. Run `neuronkit grade` first."
     if grade and (grade.holds or grade.status != "missing"):
         return why_no_total(grade)
     if person in pairing.in_doubt:
@@ -328,7 +341,6 @@ def _changes(filled: FilledColumn, roster: Roster) -> Iterator[str]:
     cells = filled.cells
     held = {person: read_amount(person.row.text(filled.column.index)) for person in cells}
     grades = {person.id: filled.grades[person] for person in cells}
-    zeros = [student for student, grade in grades.items() if grade.status == "missing"]
     findings = {
         "A different grade that is already in the LMS will be replaced for": [
             person.id for person, amount in cells.items() if held[person] not in (None, float(amount))
@@ -339,7 +351,8 @@ def _changes(filled: FilledColumn, roster: Roster) -> Iterator[str]:
         "These totals already include a late penalty, so the LMS must not deduct one too": [
             student for student, grade in grades.items() if roster.system == "canvas" and grade.late_penalty
         ],
-        "These students get 0 for missing work": zeros,
-        "Check that none of those zeros is for the author of work that matches nobody": zeros and filled.strangers,
+        "These students get 0 for missing work": [
+            student for student, each in grades.items() if each.status == "missing"
+        ],
     }
     return (f"{finding}: {listed(students)}." for finding, students in findings.items() if students)

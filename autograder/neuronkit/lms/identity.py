@@ -108,6 +108,10 @@ class Directory:
     def has_key(self, value: str) -> bool:
         return any(self._holding(kind, value) for kind in self._kinds)
 
+    def could_be_anyone(self, claim: Claim) -> bool:
+        """Whether it has neither a person's name nor a kind of key by which the roster would have known them."""
+        return not claim.name and not any(kind in self._kinds for kind, _ in claim.keys)
+
     def resembling(self, claim: Claim) -> list[Person]:
         """People whom a slip of the keyboard, a lost zero or a part of a name could have meant."""
         keys = dict(claim.keys)

@@ -59,6 +59,7 @@ class LmsDeadlines:
     extension: datetime | None = None
     excused: bool = False
     unreadable: str = ""  # a deadline that could not be read for certain
+    last_upload: datetime | None = None  # of work that Moodle's worksheet lists as submitted
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,8 +204,10 @@ def _with_details(person: Person, table: Table, kind: Kind) -> Person:
         extended = _EXTENDED.search(cell(("status",)) or "")
         texts = cell(("duedate",)) or "", extended[1] if extended else ""
         unreadable = next((text for text in texts if re.search(r"\d", text) and not read_time(text)), "")
-        deadlines = LmsDeadlines(read_time(texts[0]), read_time(texts[1]), bool(cell(("excused",))), unreadable)
-        person = replace(person, deadlines=deadlines)
+        is_submitted = (cell(("status",)) or "").casefold().startswith("submitted")
+        uploaded = read_time(cell(("lastmodifiedsubmission",)) or "") if is_submitted else None
+        due, until = map(read_time, texts)
+        person = replace(person, deadlines=LmsDeadlines(due, until, bool(cell(("excused",))), unreadable, uploaded))
     return person
 
 

@@ -12,12 +12,13 @@ from neuronkit.lms.submitted_file import SubmittedFile
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.records import Status, Work
 from neuronkit.model.wording import listed
-from neuronkit.source.document import MAX_FILE_BYTES, source_text
+from neuronkit.source.document import MAX_FILE_BYTES, UnreadableError, read_document, source_text
 
 MAX_UNPACKED_BYTES = 1024 * 2**20  # of all that is read for one attempt; data files are never read
 MAX_ZIP_DEPTH = 4
 MAX_CODE_FILES = 300
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_DOCUMENTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".pages")
 
 
 class OverLimitError(Exception):
@@ -28,6 +29,11 @@ def could_be_work(file: SubmittedFile) -> bool:
     suffix = split_suffix(file.filename)[1]
     named_as_code = re.search(r"(?i)\.(py|ipynb)\.(txt|json)$", file.filename)
     return not file.entry.clutter and bool(suffix in (*CODE, ".zip", *_OTHER_ARCHIVES) or named_as_code)
+
+
+def is_document(filename: str) -> bool:
+    """Whether it is of a kind that code may have been printed or pasted into."""
+    return filename.lower().endswith(_DOCUMENTS)
 
 
 class UnpackedFiles:
@@ -88,6 +94,7 @@ if TYPE_CHECKING:
 
 _RENAMED = ("", ".txt", ".json")  # what code is called after a browser or an editor has saved it
 READ_SUFFIXES = (*CODE, ".zip", *_RENAMED)  # no other kind of file is ever opened
+_SELF_CHECK = re.compile(rb'"""The self-check (?:for|as tests)')  # how the release's two files of it start
 _IMPORT = re.compile(r"(?:from[ \t]+([\w.]{1,200})[ \t]+)?import[ \t]+\(?([\w., \t*]{1,400})")
 
 
@@ -99,6 +106,12 @@ class Choice:
     message: str = ""
     candidates: tuple[str, ...] = ()
     unused: tuple[tuple[SubmittedFile, str], ...] = ()  # each other file, and why it cannot be read, if it cannot
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """The origins of the other files that may hold work."""
+        visible = ((file, fault) for file, fault in self.unused if not file.entry.clutter)
+        return tuple(f.origin for f, fault in visible if is_document(f.filename) or (fault and could_be_work(f)))
 
 
 class Surveyor:
@@ -146,6 +159,7 @@ class WorkFinder:
         code = self._unpacked.load([file for file in files if split_suffix(file.filename)[1] in CODE])
         renamed = self._unpacked.load([file for file in files if self._is_renamed_code(file)])
         self._code = code + renamed
+        code, renamed = ([file for file in each if not self._is_self_check(file)] for each in (code, renamed))
         faults = [(file, fault) for file, fault in self._unpacked.faults.items() if file in files]
         if code and not renamed and not faults and (only := self._unrivalled(code)):
             return self._chosen(only)
@@ -156,6 +170,8 @@ class WorkFinder:
             return Choice(file, status="unreadable", message=f"{file.origin} {fault}.")
         if code or renamed:
             return self._chosen(min(code or renamed, key=self._likeliest))
+        if self._code:
+            return Choice(self._code[0], status="unreadable", message="Only the self-check was handed in.")
         return self._nothing_to_grade()
 
     def _unrivalled(self, code: list[SubmittedFile]) -> SubmittedFile | None:
@@ -208,8 +224,17 @@ class WorkFinder:
 
     def _chosen(self, file: SubmittedFile) -> Choice:
         used = {file, *self._helpers(file).values()}
-        unused = tuple((each, self._unpacked.faults.get(each, "")) for each in self._unpacked.files if each not in used)
+        unused = tuple((each, self._fault(each)) for each in self._unpacked.files if each not in used)
         return Choice(file, self._work(file), unused=unused)
+
+    def _fault(self, file: SubmittedFile) -> str:
+        """Why a file beside the work cannot be read, if it cannot. An empty script is no sign of a failed upload."""
+        if file in self._code and not self._is_self_check(file) and self._survey(file, alone=True).problem:
+            try:
+                read_document(file.filename, content := self._unpacked.content[file])
+            except UnreadableError:
+                return "is damaged" if content.strip() or file.filename.lower().endswith(".ipynb") else ""
+        return self._unpacked.faults.get(file, "")
 
     def _nothing_to_grade(self) -> Choice:
         files = [file for file in self._unpacked.files if file.filename or file.entry.clutter]
@@ -218,6 +243,9 @@ class WorkFinder:
         names = [file.filename for file in files if not file.entry.clutter] or [file.origin for file in files]
         message = f"There is no .py or .ipynb file, only {listed(names) or 'empty folders'}."
         return Choice(self._given[0], status="unreadable", message=message)
+
+    def _is_self_check(self, file: SubmittedFile) -> bool:
+        return bool(_SELF_CHECK.match(self._unpacked.content[file]))
 
     def _is_renamed_code(self, file: SubmittedFile) -> bool:
         if file.filename and split_suffix(file.filename)[1] in _RENAMED:

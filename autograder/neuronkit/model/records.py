@@ -10,7 +10,7 @@ from neuronkit.runtime.failure_kind import FailureKind
 
 Status = Literal["graded", "missing", "unreadable", "ambiguous", "grader_error"]
 _DEFINITION = re.compile(r" ?(?:def|class) +\w+|\w+ *=(?!=)")
-HoldKind = Literal["late", "untimed", "group", "excused", "changed", "penalty", "id"]
+HoldKind = Literal["late", "untimed", "group", "excused", "author", "changed", "penalty", "id", "files", "repair"]
 
 
 @dataclass(frozen=True)
@@ -238,6 +238,8 @@ class Hold:
     kind: HoldKind
     reason: str  # why the right total cannot be known, as a sentence
     action: str  # what settles it, as a sentence that gives the command
+    # Of a doubt that staff can accept as it is: what it rests on, so that another doubt needs another decision.
+    basis: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

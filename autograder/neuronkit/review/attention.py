@@ -49,8 +49,11 @@ HEADINGS: dict[TaskKind, tuple[str, str]] = {
     "late": ("Late, with no time", ""),
     "untimed": ("Perhaps late", ""),
     "id": ("Student ids in doubt", ""),
+    "files": ("Work that may not have been graded", ""),
+    "repair": ("Marked by hand before a repair", ""),
     "missing": ("Missing work", "They have no total, and stay out of LMS files, unless you give them 0."),
     "group": ("Missing, or in a group", ""),
+    "author": ("Missing, or the author of unmatched work", ""),
     "excused": ("Excused", ""),
     "flagged": (
         "Edits to look at again",
@@ -209,10 +212,10 @@ def reconsider() -> Response:
     return saved(ctx.editor.save(*(ctx.editor.reconsider(edit, keep="keep" in request.form) for edit in edits)))
 
 
-@pages.post("/attention/id")
-def keep_id() -> Response:
+@pages.post("/attention/keep/<kind>")
+def keep(kind: str) -> Response:
     editor = context().editor
-    return saved(editor.save(*editor.decide("id", "keep", [row.student for row in context().posted_rows()])))
+    return saved(editor.save(*editor.decide(kind, "keep", [row.student for row in context().posted_rows()])))
 
 
 @pages.post("/attention/settle")

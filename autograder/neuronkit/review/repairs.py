@@ -48,9 +48,7 @@ def preview() -> str | tuple[str, int]:
         edit = _repair(GradeEditor(ctx.book), "")
     except UserError as error:
         return listing(str(error)), 400
-    return render_template(
-        "repair.html", edit=edit, effect=effect_of(edit, ctx.state.rows, ctx.book.preview(edit).rows)
-    )
+    return render_template("repair.html", edit=edit, effect=effect_of(ctx.state.rows, ctx.book.preview(edit).rows))
 
 
 @pages.post("/repair")

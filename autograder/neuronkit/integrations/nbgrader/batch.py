@@ -13,7 +13,7 @@ from nbgrader.utils import parse_utc
 
 from neuronkit.gradebook.rows import UNFINISHED
 from neuronkit.gradebook.scoring import score
-from neuronkit.integrations.handed_in import find_work
+from neuronkit.integrations.handed_in import HandedIn, find_work
 from neuronkit.integrations.nbgrader import suites_of
 from neuronkit.integrations.nbgrader.course import RECEIPTS, folder_of, write_step
 from neuronkit.integrations.nbgrader.notebook import autograded_notebook
@@ -43,14 +43,14 @@ class Batch:
         waiting = dict.fromkeys(filter(self._is_wanted, students))
         try:
             with closing(judge_all(self._assignment, self._works(waiting), jobs=_JOBS)) as results:
-                for (student, work), result in results:
-                    self._finish(student, work, result.judgement)
+                for (student, found), result in results:
+                    self._finish(student, found, result.judgement)
                     del waiting[student]
         finally:
             # Otherwise they would be exported as students who handed nothing in, or with an earlier attempt's score.
             for student in waiting:
                 with self._alone(student):
-                    self._record(student, UNFINISHED)
+                    self._record(score(student, "", UNFINISHED, self._settings))
         return self._faults
 
     def _is_wanted(self, student: str) -> bool:
@@ -62,37 +62,39 @@ class Batch:
             return bool(self._converter.init_destination(self._name, student))
         return False
 
-    def _works(self, waiting: dict[str, None]) -> Iterator[tuple[tuple[str, Work], Work]]:
+    def _works(self, waiting: dict[str, None]) -> Iterator[tuple[tuple[str, HandedIn], Work]]:
         surveyor = Surveyor(self._assignment)
         for student in list(waiting):
             with self._alone(student):
                 self._run_hook(self._converter.run_pre_convert_hook, student)
                 found = find_work(surveyor, self._folder("submitted", student), RECEIPTS)
-                if isinstance(found, Work):
-                    yield (student, found), found
+                if isinstance(found, HandedIn):
+                    yield (student, found), found.work
                 else:
                     self._finish(student, None, found)
                     del waiting[student]
 
-    def _finish(self, student: str, work: Work | None, judgement: Judgement) -> None:
+    def _finish(self, student: str, found: HandedIn | None, judgement: Judgement) -> None:
         with self._alone(student):
-            grade = self._record(student, judgement)
+            settings = self._settings
+            grade = found.grade(student, judgement, settings) if found else score(student, "", judgement, settings)
+            self._record(grade)
             if grade.status == "grader_error":
                 self._faults.append(f"The grader failed on {student}, who has no score. {grade.judgement.message}")
                 return
-            notebook = autograded_notebook(grade, work, self._recorder.masters, self._feedback)
+            notebook = autograded_notebook(grade, found.work if found else None, self._recorder.masters, self._feedback)
             files = {f"{self._assignment.stem}.ipynb": notebook}
             write_step(self._folder("autograded", student), files, self._folder("submitted", student))
             self._converter.set_permissions(self._name, student)
             self._run_hook(self._converter.run_post_convert_hook, student)
             if grade.status != "graded":
                 self._log.warning("%s has no score, and needs a manual grade. %r", student, judgement.message)
+            elif found and grade.holds:
+                self._log.warning("%s needs a manual grade. %s %r", student, grade.holds[0].reason, found.unread)
 
-    def _record(self, student: str, judgement: Judgement) -> StudentGrade:
-        self._log.info("Recording %s for %s", self._name, student)
-        grade = score(student, "", judgement, self._settings)
-        self._recorder.record(student, grade, self._timestamp(student), own_penalty=False)
-        return grade
+    def _record(self, grade: StudentGrade) -> None:
+        self._log.info("Recording %s for %s", self._name, grade.student)
+        self._recorder.record(grade.student, grade, self._timestamp(grade.student), own_penalty=False)
 
     def _timestamp(self, student: str) -> datetime | None:
         path = self._folder("submitted", student) / RECEIPTS[0]

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from neuronkit.integrations.otter.grading import grade_folder, results_json
+from neuronkit.integrations.otter.grading import grade_folder, results_json, sum_of
 from neuronkit.model.errors import KitError
 from neuronkit.model.files import write_atomically
 
@@ -34,13 +34,16 @@ def _for_gradescope(root: Path, assignment_name: str, previous: list[dict[str, A
         results = results_json(grade_folder(root, assignment_name))
     except KitError as error:
         sys.exit(f"Error: {error}")
-    if results["score"] is None:
-        results = _with_a_number(results, previous)
+    # Gradescope shows nothing of a result that has no score.
+    if results["extra_data"]["status"] == "graded":
+        results["score"] = sum_of(results["tests"])
+    else:
+        results = _with_earlier_score(results, previous)
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=2))
 
 
-def _with_a_number(results: dict[str, Any], previous: list[dict[str, Any]]) -> dict[str, Any]:
-    """Gradescope shows nothing of a result that has no score, and the score of the last upload is the one it keeps."""
+def _with_earlier_score(results: dict[str, Any], previous: list[dict[str, Any]]) -> dict[str, Any]:
+    """Gradescope keeps the score of the last upload, so one that cannot be read carries the earlier score on."""
     for submission in sorted(previous, key=lambda each: datetime.fromisoformat(each["submission_time"]), reverse=True):
         earlier = submission.get("results") or {}
         tests = [test for test in earlier.get("tests") or () if test.get("name") != results["tests"][0]["name"]]

@@ -13,7 +13,8 @@ from neuronkit.lms.work_finder import Surveyor
 from neuronkit.model.config import FeedbackSettings
 from neuronkit.model.course import Course
 from neuronkit.model.errors import GraderError
-from neuronkit.model.records import StudentGrade, Work
+from neuronkit.model.records import Judgement, StudentGrade
+from neuronkit.model.wording import listed
 
 _COPIED_IN_BY_OTTER = (GRADER_FOLDER, "tests", "__init__.py")
 _WHEN = {
@@ -29,8 +30,14 @@ _ALWAYS = {"output_format": "text", "test_output_format": "text", "test_name_for
 @dataclass(frozen=True)
 class Graded:
     grade: StudentGrade  # graded or unreadable
-    filename: str
     feedback: FeedbackSettings
+    filename: str = ""
+    unread: tuple[str, ...] = ()  # the files beside it that may hold more work
+
+    @property
+    def files_text(self) -> str:
+        others = f" Nothing could be graded in {listed(self.unread)}." if self.unread else ""
+        return f"{self.filename} was read and graded.{others}"
 
 
 def grade_folder(root: Path, assignment_name: str) -> Graded:
@@ -38,17 +45,23 @@ def grade_folder(root: Path, assignment_name: str) -> Graded:
     course = Course(root / "source" / "files" / GRADER_FOLDER / "course")
     assignment = course.assignment(assignment_name)
     found = find_work(Surveyor(assignment), root / "submission", _COPIED_IN_BY_OTTER)
-    judgement = judge_one(assignment, found).judgement if isinstance(found, Work) else found
-    grade = score("", "", judgement, course.settings(assignment))
+    settings, feedback = course.settings(assignment), course.config.feedback
+    if isinstance(found, Judgement):
+        return Graded(score("", "", found, settings), feedback)
+    grade = found.grade("", judge_one(assignment, found.work).judgement, settings)
     if grade.status == "grader_error":
         raise GraderError(f"The grader failed, so there is no score. {grade.judgement.message}")
-    return Graded(grade, found.filename if isinstance(found, Work) else "", course.config.feedback)
+    return Graded(grade, feedback, found.work.filename, found.unread)
 
 
 def results_json(graded: Graded) -> dict[str, Any]:
     """The result in Gradescope's format, which `otter run` writes too."""
     body = _scored(graded) if graded.grade.status == "graded" else _not_graded(graded)
     return _ALWAYS | {"stdout_visibility": "hidden", "extra_data": {"status": graded.grade.status}} | body
+
+
+def sum_of(tests: list[dict[str, Any]]) -> float:
+    return round(float(sum(test.get("score") or 0.0 for test in tests)), PLACES)
 
 
 def _not_graded(graded: Graded) -> dict[str, Any]:
@@ -82,7 +95,7 @@ def _scored(graded: Graded) -> dict[str, Any]:
         if text
     ]
     return {
-        "score": round(sum(test["score"] for test in exercises), PLACES),
-        "output": f"{graded.filename} was read and graded. {_WHEN[feedback.gradescope]}",
+        "score": None if grade.holds else sum_of(exercises),
+        "output": f"{graded.files_text} {_WHEN[feedback.gradescope]}",
         "tests": [summary, *exercises, *written],
     }

@@ -71,6 +71,8 @@ def otter_results(graded: "Graded", kind: type[GradingResults] = GradingResults)
     grade, feedback = graded.grade, graded.feedback
     if grade.status != "graded":
         return no_score(grade.judgement.message, kind)
+    if grade.holds:
+        return no_score(f"{grade.holds[0].reason} {graded.files_text}", kind)
     files = [
         _test_file(name, grade.marks[name], exercise_text(grade, name, feedback), result.passed)
         for name, result in grade.judgement.exercises.items()

@@ -1,0 +1,73 @@
+"""Students with no work of their own, who must not be given 0 along with the rest."""
+
+from collections.abc import Container, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from neuronkit.gradebook.edits import EditState
+from neuronkit.gradebook.holds import held
+from neuronkit.gradebook.rows import Row
+from neuronkit.lms.grade_column import maybe_excused
+from neuronkit.lms.identity import Claim, Directory
+from neuronkit.lms.roster import Roster
+from neuronkit.model.records import Hold
+
+_BY_NAME = "To give one of them 0, run `neuronkit decide missing zero STUDENT`."
+_AGAIN = "Run `neuronkit decide missing blank STUDENT`, or `zero` in place of `blank` to let the 0 stand."
+IN_A_GROUP = Hold(
+    "group",
+    "Work was handed in by groups whose members are not known, so they may not be missing.",
+    f"Set `group_work: true`, and grade with a roster that has a `Group` column. {_BY_NAME}",
+)
+MAYBE_THE_AUTHOR = Hold(
+    "author",
+    "Work that matches nobody on the roster came under a name that could be anybody's, so they may not be missing.",
+    f"Say whose it is with `neuronkit settle FILE STUDENT`, giving its own id if it is nobody's. {_BY_NAME}",
+)
+EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
+MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that may be this assignment.", _BY_NAME)
+EXCUSED_SINCE = Hold("excused", "They were given 0 for missing work, and the LMS may have excused them since.", _AGAIN)
+
+
+def excused_in(roster: Roster | None, assignment: str, directory: Directory) -> set[str]:
+    """The ids of those whom the LMS's gradebook may excuse from this assignment."""
+    claims = map(Claim.of, maybe_excused(roster, assignment) if roster else ())
+    return {person.id for claim in claims for person in directory.match_person(claim).people}
+
+
+def with_missing_holds(
+    rows: dict[str, Row], edits: EditState, directory: Directory, in_gradebook: Container[str], group_work: bool
+) -> dict[str, Row]:
+    """`in_gradebook` are those whom the LMS's gradebook may excuse."""
+    unnamed, unclaimed = _has_unnamed_members(rows, directory, group_work), _unclaimed_work(rows, directory, edits)
+    checked = dict(rows)
+    for row in (row for row in rows.values() if row.submission.status == "missing"):
+        is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
+        zero = edits.current.get(("missing", row.student, ""))
+        if row.grade.status == "missing":
+            doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
+            doubts = [EXCUSED] if is_excused else doubts + [MAYBE_THE_AUTHOR] * bool(unclaimed)
+        elif zero and zero.points == 0:  # Only what has come to light since staff gave the 0 is a doubt.
+            doubts = [EXCUSED_SINCE] * ((is_excused or row.student in in_gradebook) and not zero.excused)
+            doubts += [MAYBE_THE_AUTHOR] * bool(zero.at and unclaimed and zero.at < unclaimed)
+        else:
+            continue
+        checked[row.student] = replace(row, grade=held(row.grade, doubts))
+    return checked
+
+
+def _has_unnamed_members(rows: Mapping[str, Row], directory: Directory, group_work: bool) -> bool:
+    attempts = [attempt for row in rows.values() for attempt in row.attempts]
+    if directory.groups or any(len(attempt.claims) > 1 for attempt in attempts):
+        return False
+    claims = {claim for attempt in attempts for claim in attempt.claims}
+    return (group_work and bool(claims)) or any(map(directory.names_a_group, claims))
+
+
+def _unclaimed_work(rows: Mapping[str, Row], directory: Directory, edits: EditState) -> datetime | None:
+    """When the newest work came that could be anybody's, and that staff have not looked at. Edits count in seconds."""
+    decided = {student for edit in edits.of_kind("settle", "dismiss") for student in edit.seen}
+    strangers = (row for row in rows.values() if not row.person and row.submission.status != "ambiguous")
+    attempts = (row.attempt for row in strangers if row.student not in decided)
+    times = (each.received for each in attempts if any(map(directory.could_be_anyone, each.claims)))
+    return max((time.replace(microsecond=0) for time in times if time), default=None)

@@ -1,0 +1,218 @@
+"""Signs, outside the graded file, that a total may be wrong. Every name is invented."""
+
+import csv
+import shutil
+import time
+from datetime import datetime
+
+import pytest
+from gradebook.school import LATE, SUMMED, work
+from lms.samples import PDF, STUB, notebook
+
+from neuronkit.authoring.release.student import student_files
+from neuronkit.gradebook.editor import GradeEditor
+from neuronkit.gradebook.exporting import export_grades
+from neuronkit.gradebook.intake import take_in
+from neuronkit.lms.export import Options
+from neuronkit.lms.roster import read_roster
+from neuronkit.model.errors import UserError
+
+pytestmark = pytest.mark.slow
+ROSTER = "id,name,section\nada,Ada Lin,A\nbo,Bo Li,A\ndee,Dee Roy,B\n"
+ADA, BO = "linada_41_901_hw.py", "libo_42_902_hw.py"
+IN_MOODLE = "Ada Lin_71_assignsubmission_file/hw.py"
+
+
+class _In2025(datetime):
+    @classmethod
+    def now(cls, zone=None):
+        return datetime(2025, 3, 2, tzinfo=zone)
+
+
+def canvas(*columns, **cells):
+    """A gradebook export of four students. `cells` are by login."""
+    people = {"ada": '"Lin, Ada",41', "bo": '"Li, Bo",42', "cy": '"Ng, Cy",43', "dee": '"Roy, Dee",44'}
+    blank = "," * (len(columns) - 1)
+    rows = [f"{person},{login},A,{cells.get(login, blank)}" for login, person in people.items()]
+    maxima = ",".join(["100"] * len(columns))
+    return "\n".join([f"Student,ID,SIS Login ID,Section,{','.join(columns)}", f"Points Possible,,,,{maxima}", *rows])
+
+
+def worksheet(ada, bo=""):
+    header = (
+        "Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (submission),Last modified (grade)"
+    )
+    people = {"Participant 71,Ada Lin,ada@x.edu": ada, "Participant 72,Bo Li,bo@x.edu": bo}
+    rows = (
+        f"{who},{'Submitted for grading' if at else 'No submission'},,100,{at or '-'},-" for who, at in people.items()
+    )
+    return "\n".join([header, *rows])
+
+
+def holds(school):
+    return {each.student: [hold.kind for hold in each.holds] for each in school.book().grades() if each.holds}
+
+
+def decide(school, *arguments):
+    editor = GradeEditor(school.book())
+    editor.save(*editor.decide(*arguments))
+
+
+def exported(school, kind="canvas", roster=None, **options):
+    """The file's header, and each student's grade by name."""
+    fresh = roster and read_roster("fresh.csv", roster.encode())
+    header, *rows = csv.reader(
+        export_grades(school.book(), kind, Options(**options), fresh).content.decode().splitlines()
+    )
+    name, grade = (0, -1) if kind == "canvas" else (1, header.index("Grade"))
+    return header, {row[name]: row[grade] for row in rows if "Points Possible" not in row[0]}
+
+
+@pytest.mark.parametrize(
+    ("graded", "beside", "is_held"),
+    [
+        (work(**SUMMED), {"final.ipynb": notebook(work().decode())[:500]}, True),
+        (work(**SUMMED), {"final.ipynb": ""}, True),
+        (work(**SUMMED), {"final.rar": b"Rar!"}, True),
+        (work(**SUMMED), {"final.zip": b"PK\x03\x04 cut short"}, True),
+        (STUB, {"work.pdf": PDF}, True),
+        (work(**SUMMED), {"report.pdf": PDF, "__init__.py": "", "Untitled.ipynb": notebook("")}, False),
+        (STUB, {"notes.md": "Sorry"}, False),
+    ],
+)
+def test_a_file_that_may_hold_more_of_the_work_holds_the_total(empty, graded, beside, is_held):
+    files = {f"ada/{name}": content for name, content in ({"draft.py": graded} | beside).items()}
+    total = empty.graded("submissions", files, ROSTER)["ada"]
+    assert (total is None, holds(empty)) == (is_held, {"ada": ["files"]} if is_held else {})
+    if is_held:
+        assert next(iter(beside)) in empty.run("history", "ada")
+        empty.run("decide", "files", "keep")
+        assert empty.students()["ada"]["total"] == empty.book().row("ada").grade.earned
+
+
+def test_full_marks_need_no_look_at_other_files_and_a_new_doubt_needs_a_new_decision(empty):
+    right = (empty.root / "solutions/single-neuron/solution.py").read_text("utf-8")
+    files = {"ada/hw.py": right, "ada/old.rar": b"Rar!", "bo/hw.py": work(), "bo/old.rar": b"Rar!"}
+    assert empty.graded("submissions", files, ROSTER) == {"ada": 100, "bo": None, "dee": None}
+    decide(empty, "files", "keep")
+    assert empty.graded("submissions", files)["bo"] == 85
+    assert empty.graded("submissions", files | {"bo/new.7z": b"7z"})["bo"] is None
+
+
+def test_the_self_check_alone_is_no_work(empty):
+    release = student_files(empty.book(create=True).assignment)
+    files = {f"ada/{name}": release[name] for name in ("selfcheck.py", "test_single_neuron.py")}
+    assert empty.graded("submissions", files, ROSTER)["ada"] is None
+    assert "Only the self-check" in empty.book().row("ada").grade.judgement.message
+
+
+def test_a_later_link_holds_the_total_and_a_later_write_up_does_not(empty):
+    empty.graded("first.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    totals = empty.graded("second.zip", {"linada_41_link.html": "<a>Colab</a>", "libo_42_950_report.pdf": PDF})
+    assert (totals["41"], totals["42"], holds(empty)) == (None, 85, {"41": ["files"]})
+
+
+@pytest.mark.parametrize("first", [worksheet("2025-03-01 09:00"), None], ids=["with times", "without"])
+def test_a_worksheet_that_shows_newer_uploads_holds_them_back(empty, monkeypatch, first):
+    monkeypatch.setattr("neuronkit.gradebook.attempts.datetime", _In2025)
+    empty.graded("old.zip", {IN_MOODLE: work(**SUMMED)}, first)
+    same, newer = worksheet("2025-03-01 09:00"), worksheet("2025-03-09 09:00", "2025-03-09 10:00")
+    assert "Ada Lin" in exported(empty, "moodle", same)[1]
+    with pytest.raises(UserError, match="newer than any download"):
+        exported(empty, "moodle", newer, zero_missing=True)
+    empty.take_in("", None, newer)
+    assert holds(empty) == {"71": ["files"], "72": ["files"]}
+    files = {IN_MOODLE: work(), "Bo Li_72_assignsubmission_file/hw.py": work()}
+    assert empty.graded("new.zip", files, newer) == {"71": 85, "72": 85}
+
+
+def test_work_under_a_name_that_could_be_anybodys_keeps_the_missing_from_a_zero(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work(), "zedzoe_99_903_hw.py": work()}, canvas("Homework (7)"))
+    assert exported(empty, zero_missing=True)[1]["Roy, Dee"] == "0"
+    editor = GradeEditor(empty.book())
+    editor.save(editor.missing("43", zero=True))
+    time.sleep(1)  # An edit's time is in whole seconds.
+    take_in(empty.book(), [empty.write("single_neuron.py", work())])
+    assert holds(empty) == {"43": ["author"], "44": ["author"]}
+    assert exported(empty, zero_missing=True)[1].keys() == {"Lin, Ada", "Li, Bo"}
+    decide(empty, "missing", "zero", ["43"])
+    assert holds(empty) == {"44": ["author"]}
+    empty.run("settle", "single_neuron.py", "single_neuron")
+    assert holds(empty) == {}
+
+
+def test_a_repair_holds_work_that_was_marked_by_hand_until_staff_look(school):
+    editor = GradeEditor(school.book())
+    editor.save(*(editor.override("cy", item, "5", "On paper") for item in editor.book.maxima))
+    assert "No total for cy" in school.run("void", "q4_z", "--reason", "Misprinted")
+    assert holds(school) == {"cy": ["repair"]}
+    decide(school, "repair", "keep")
+    assert school.book().row("cy").grade.total == 40
+    school.run("void", "q1_why", "--reason", "Unclear")
+    assert holds(school) == {"cy": ["repair"]}
+    assert "now has 42 of" in school.run("override", "cy", "questions", "7", "--reason", "With the void")
+
+
+def test_a_sections_extension_reaches_those_who_join_it_later(empty):
+    empty.configure(new=LATE)
+    empty.take_in("in", {"ada.py": STUB}, ROSTER)
+    assert "section a by 2 days" in empty.run("extension", "a", "2 days")
+    rows = empty.take_in("in", {"ada.py": STUB}, ROSTER + "eli,Eli Katz,A\n").snapshot().rows
+    assert {each: row.extension and row.extension.day for each, row in rows.items()} == dict.fromkeys(rows, 5) | {
+        "dee": None
+    }
+    assert "section a" in empty.run("history", "eli") and "section a" not in empty.run("history", "dee")
+    assert "would shorten" in empty.run("extension", "A", "1 day", fails=True)
+    with pytest.raises(UserError, match="--amend"):
+        empty.take_in("", None, ROSTER.replace("Roy,B", "Roy,A") + "eli,Eli Katz,A\n")
+    empty.run("extension", "A", "")
+    assert empty.book().row("eli").extension is None
+
+
+def test_namesakes_in_two_sections_stay_two_people(empty):
+    empty.graded("all.zip", {ADA: work()}, canvas("Homework (7)"))
+    other = "student_id,name\nB77,Bo Li\nB78,Flo Fry\nB79,Gus Gow\n"
+    totals = empty.graded("more", {"B77.py": work(**SUMMED)}, other, role="section")
+    assert totals["42"] is None and totals["B77"]
+    totals = empty.graded("more", {"B80.py": work(**SUMMED)}, other + "B80,Ada Lin\n")
+    assert totals["41"] == 85 > totals["B80"]
+    assert exported(empty, roster=canvas("Homework (7)"))[1] == {"Lin, Ada": "85"}
+
+
+def test_an_excusal_in_the_roster_of_a_later_assignment_counts(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    decide(empty, "missing", "zero")
+    newer, book = canvas("Next (8)", "Homework (7)", ada="EX,", bo=",EX", dee=",EX"), empty.book()
+    with book.store.transaction():
+        book.rosters.add("next", "newer.csv", newer.encode(), "update")
+    assert exported(empty)[1] == {"Lin, Ada": "85", "Ng, Cy": "0"}
+    assert holds(empty) == {"44": ["excused"]}
+
+
+def test_a_column_is_guessed_only_until_there_is_a_better_sign(empty):
+    empty.graded("all.zip", {ADA: work()}, canvas("Quiz (6)", ada="5", bo="4", cy="5"))
+    with pytest.raises(UserError, match="which column"):
+        exported(empty)
+    both = canvas("Quiz (6)", "Single neuron (7)")
+    assert exported(empty, roster=canvas("Quiz (6)"))[0][-1] == "Quiz (6)"
+    assert exported(empty, roster=both)[0][-1] == "Single neuron (7)"
+    exported(empty, roster=both, column="Quiz")
+    assert [exported(empty, roster=both)[0][-1] for _ in range(2)] == ["Quiz (6)"] * 2
+
+
+def test_results_from_before_a_change_of_the_tests_stay_out_of_an_lms_file(empty, monkeypatch):
+    empty.graded("all.zip", {ADA: work()}, canvas("Homework (7)"))
+    with monkeypatch.context() as patch:
+        patch.setattr("neuronkit.gradebook.staleness._versions", lambda assignment: "as on another machine")
+        assert empty.book().row("41").grade.stale and exported(empty)[1] == {"Lin, Ada": "85"}
+    empty.write("autograder/suites/single-neuron/weights.csv", "1,2")
+    with pytest.raises(UserError, match="tests have changed"):
+        exported(empty)
+    empty.run("grade")
+    assert exported(empty)[1] == {"Lin, Ada": "85"}
+
+
+def test_files_that_outlast_a_restored_record_are_pointed_out(school):
+    school.configure(new="  next:\n    points: {f: 1}\n")
+    shutil.copytree(school.derived, school.results / "next")
+    assert "the record has no work for next" in school.run("grade")
