@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import pytest
+from gradebook.school import work
 from review.browsing import Tab, started
 from selenium.webdriver import Keys
 
@@ -143,3 +144,19 @@ def test_the_site_follows_dark_mode(kind, address, tmp_path):
         card = Tab(driver, address).all(".card")[0]
         paper, ink = (card.value_of_css_property(name).partition("(")[2] for name in ("background-color", "color"))
     assert int(paper.split(",")[0]) < 60 < 200 < int(ink.split(",")[0])
+
+
+def test_doubts_about_other_files_and_about_repairs_are_settled_with_a_button(school, kim):
+    school.write("more/holtgus_17_120_draft.py", work())
+    school.write("more/holtgus_17_121_final.ipynb", '{"cells": [')
+    school.run("grade", "more", school.write("hw1.py", work()))
+    for item in school.book().maxima:
+        school.run("override", "15", item, "1", "--reason", "On paper")
+    school.run("void", "q4_z", "--reason", "Misprinted")
+    kim.go("Needs attention")
+    assert "holtgus_17_121_final.ipynb" in kim.text("#files") and "Hana O’Neil" in kim.text("#author")
+    kim.click("Keep the mark", "#files")
+    kim.click("Keep the mark", "#repair")
+    kim.click("Leave it", "#unmatched li:last-child")
+    assert not kim.all("#files, #repair, #author")
+    assert school.students()["15"]["total"] == 9

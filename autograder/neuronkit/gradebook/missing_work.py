@@ -12,6 +12,7 @@ from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.roster import Roster
 from neuronkit.model.records import Hold
 
+NOT_ON_THE_ROSTER = "Not on the roster"  # the text of an edit that leaves such work as it is
 _BY_NAME = "To give one of them 0, run `neuronkit decide missing zero STUDENT`."
 _AGAIN = "Run `neuronkit decide missing blank STUDENT`, or `zero` in place of `blank` to let the 0 stand."
 IN_A_GROUP = Hold(
@@ -65,8 +66,9 @@ def _has_unnamed_members(rows: Mapping[str, Row], directory: Directory, group_wo
 
 
 def _unclaimed_work(rows: Mapping[str, Row], directory: Directory, edits: EditState) -> datetime | None:
-    """When the newest work came that could be anybody's, and that staff have not looked at. Edits count in seconds."""
-    decided = {student for edit in edits.of_kind("settle", "dismiss") for student in edit.seen}
+    """When the newest work came that could be anybody's, and that staff have not placed. Edits count in seconds."""
+    left_alone = (edit for edit in edits.of_kind("dismiss") if edit.text == NOT_ON_THE_ROSTER)
+    decided = {student for edit in (*edits.of_kind("settle"), *left_alone) for student in edit.seen}
     strangers = (row for row in rows.values() if not row.person and row.submission.status != "ambiguous")
     attempts = (row.attempt for row in strangers if row.student not in decided)
     times = (each.received for each in attempts if any(map(directory.could_be_anyone, each.claims)))

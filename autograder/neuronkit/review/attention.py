@@ -10,6 +10,7 @@ from werkzeug import Response
 from neuronkit.gradebook.edits import Edit, digest_of, excerpt, is_outdated
 from neuronkit.gradebook.grading import to_judge
 from neuronkit.gradebook.holds import doubted_edits
+from neuronkit.gradebook.missing_work import NOT_ON_THE_ROSTER
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import LATE_PENALTY
 from neuronkit.model.records import Hold, HoldKind
@@ -42,7 +43,7 @@ HEADINGS: dict[TaskKind, tuple[str, str]] = {
     "error": ("Grader errors", "The fault is the grader's, so these have no score."),
     "stale": ("Graded with older tests", "The tests, the config or the installed software have changed since."),
     "ambiguous": ("Ambiguous files", "Whose work it is, or which file counts, is not certain."),
-    "unmatched": ("Not on the roster", "An LMS import leaves these out."),
+    "unmatched": (NOT_ON_THE_ROSTER, "An LMS import leaves these out."),
     "unreadable": ("Unreadable files", "They have no score until a readable file is graded, or you mark them by hand."),
     "changed": ("New work since a score was set by hand", ""),
     "penalty": ("Penalties to confirm", ""),
