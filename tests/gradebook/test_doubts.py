@@ -7,11 +7,11 @@ from datetime import datetime
 
 import pytest
 from gradebook.school import LATE, SUMMED, work
-from lms.samples import PDF, STUB, notebook
+from lms.samples import PDF, STUB, notebook, receipt
 
 from neuronkit.authoring.release.student import student_files
 from neuronkit.gradebook.editor import GradeEditor
-from neuronkit.gradebook.exporting import export_grades
+from neuronkit.gradebook.exporting import export_feedback, export_grades
 from neuronkit.gradebook.intake import take_in
 from neuronkit.lms.export import Options
 from neuronkit.lms.roster import read_roster
@@ -208,6 +208,8 @@ def test_results_from_before_a_change_of_the_tests_stay_out_of_an_lms_file(empty
     empty.write("autograder/suites/single-neuron/weights.csv", "1,2")
     with pytest.raises(UserError, match="tests have changed"):
         exported(empty)
+    with pytest.raises(UserError, match="tests have changed"):
+        export_feedback(empty.book(), "canvas")
     empty.run("grade")
     assert exported(empty)[1] == {"Lin, Ada": "85"}
 
@@ -216,3 +218,78 @@ def test_files_that_outlast_a_restored_record_are_pointed_out(school):
     school.configure(new="  next:\n    points: {f: 1}\n")
     shutil.copytree(school.derived, school.results / "next")
     assert "the record has no work for next" in school.run("grade")
+
+
+@pytest.mark.parametrize("settles_at_once", [True, False])
+def test_two_files_of_one_impersonal_name_are_settled_one_by_one(empty, settles_at_once):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    take_in(empty.book(), [empty.write("first/hw1.py", work("Cy's"))])
+    if settles_at_once:
+        empty.run("settle", "hw1.py", "cy")
+    take_in(empty.book(), [empty.write("second/hw1.py", work("Dee's"))])
+    if not settles_at_once:
+        empty.run("settle", "hw1.py#3", "cy")
+    assert (empty.book().work("43").content, holds(empty)) == (work("Cy's"), {"44": ["author"]})
+    empty.run("settle", "hw1.py", "dee")
+    book = empty.book()
+    assert [book.work(each).content for each in ("43", "44")] == [work("Cy's"), work("Dee's")]
+    assert list(book.snapshot().rows) == ["41", "42", "43", "44"]
+
+
+def test_what_a_file_for_an_export_shows_is_not_forgotten(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    decide(empty, "missing", "zero")
+    empty.write("fresh.csv", canvas("Homework (7)", bo="EX", cy="EX"))
+    empty.run("export", "--to", "canvas", "--roster", "fresh.csv", "--out", "out.csv")
+    assert exported(empty)[1] == {"Lin, Ada": "85", "Roy, Dee": "0"}
+    assert empty.students()["43"]["total"] is None
+
+
+def test_a_worksheet_for_an_export_brings_its_extensions_and_uploads(empty):
+    empty.configure(new=LATE)
+    files, times = {IN_MOODLE: work(), "Bo Li_72_assignsubmission_file/hw.py": work()}, ["2025-03-04 09:00"] * 2
+    assert empty.graded("all.zip", files, worksheet(*times)) == {"71": 75, "72": 75}
+    extended = "Submitted for grading - Extension granted until: 2025-03-07 23:59"
+    empty.write("fresh.csv", worksheet(times[0], "2025-03-05 09:00").replace("Submitted for grading", extended, 1))
+    for name in ("fresh.csv", "roster.csv"):
+        empty.run("export", "--to", "moodle", "--roster", name, "--out", "out.csv")
+        assert [each["total"] for each in empty.students().values()] == [85, None]
+    decide(empty, "files", "keep")
+    assert exported(empty, "moodle")[1] == {"Ada Lin": "85", "Bo Li": "75"}
+
+
+@pytest.mark.parametrize("later", [{"linada_41_950_hw.ipynb": '{"cells": ['}, {"linada_41_950_hw.rar": b"Rar!"}])
+def test_the_best_attempt_is_unknown_while_another_cannot_be_read(empty, later):
+    empty.configure(new="    attempt: best\n")
+    empty.graded("first.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    assert empty.graded("second.zip", later | {BO: work()})["41"] is None
+    assert holds(empty) == {"41": ["files"]}
+
+
+def test_a_later_blackboard_attempt_of_text_alone_holds_the_total(empty):
+    first, later = (f"HW 1_ada_attempt_2025-03-0{day}-13-00-00" for day in (1, 2))
+    files = {f"{first}.txt": receipt("Ada Lin", "ada", [("hw.py", f"{first}_hw.py")]), f"{first}_hw.py": work()}
+    empty.graded("all.zip", files | {f"{later}.txt": receipt("Ada Lin", "ada", [])})
+    assert holds(empty) == {"ada": ["files"]}
+
+
+def test_someone_whose_ids_have_all_changed_gets_no_zero(empty):
+    empty.graded("in", {"ada.py": work(), "dee.py": work()}, ROSTER)
+    empty.take_in("", None, ROSTER.replace("dee,", "droy,"))
+    assert holds(empty) == {"droy": ["author"]}
+    empty.run("settle", "dee.py", "droy")
+    assert empty.students()["droy"]["total"] == 85
+
+
+def test_a_namesake_in_another_section_casts_no_doubt_on_a_zero(empty):
+    other = 'Student,ID,SIS Login ID,Section,Homework (7)\nPoints Possible,,,,100\n"Li, Bo",52,bli,B,\n'
+    empty.graded("all.zip", {ADA: work()}, canvas("Homework (7)"))
+    empty.graded("more.zip", {"libo_52_910_hw.py": work()}, other, role="section")
+    assert exported(empty, roster=canvas("Homework (7)"), zero_missing=True)[1]["Li, Bo"] == "0"
+
+
+def test_an_excusal_from_other_work_ends_as_a_doubt_once_the_column_is_known(empty):
+    empty.graded("all.zip", {ADA: work()}, canvas("Quiz (6)", "Homework (7)", cy="EX,"))
+    assert holds(empty) == {"43": ["excused"]}
+    exported(empty, column="Homework")
+    assert holds(empty) == {}

@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import chain
 
 from neuronkit.gradebook.attempts import Attempt, AttemptHistory, Content, Download
-from neuronkit.gradebook.ownership import StudentFiles, find_owners
+from neuronkit.gradebook.ownership import StudentFiles, find_owners, settled_on
 from neuronkit.lms.identity import Directory
 from neuronkit.model.dates import in_zone
 from neuronkit.model.records import Submission
@@ -35,6 +35,7 @@ class Settlement:
     student: str
     digest: str = ""
     newest_attempt: int = 0  # the last that was stored when they decided
+    only_this_version: bool = False  # the file's name says nothing of its author, so another may be anybody's
 
 
 @dataclass(frozen=True)
@@ -115,9 +116,9 @@ def count(
 def owners_in(
     history: AttemptHistory, directory: Directory, settlements: Iterable[Settlement]
 ) -> dict[str, StudentFiles]:
-    settled = {settlement.origin: settlement.student for settlement in settlements}
+    settled = {(each.origin, each.digest if each.only_this_version else ""): each.student for each in settlements}
     downloaded = {number for download in history.downloads for number in download.attempts}
-    attempts = (each for each in history.attempts.values() if each.id in downloaded or each.origin in settled)
+    attempts = (each for each in history.attempts.values() if each.id in downloaded or settled_on(each, settled))
     return find_owners(attempts, directory, settled)
 
 

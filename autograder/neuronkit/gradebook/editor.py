@@ -15,6 +15,7 @@ from neuronkit.gradebook.intake import find_file
 from neuronkit.gradebook.repairs import check_id, failed_check, machine_marked, read_answer
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import LATE_PENALTY, PLACES
+from neuronkit.lms.naming import personal_part
 from neuronkit.lms.table import label
 from neuronkit.model.assignment import Question
 from neuronkit.model.config import CONFIG_NAME, LateSettings
@@ -268,8 +269,10 @@ class GradeEditor:
             book.row(student)
         attempt = find_file(book, file)
         newest = max(book.attempts.history().attempts)
-        edit = Edit("settle", attempt.origin, text=student, reason=reason.strip(), seen={student: attempt.digest})
-        return self.save(replace(edit, newest_attempt=newest))[0]
+        # Two students may each send a `hw1.py`.
+        is_named = any(claim.name or personal_part(claim.id, book.assignment.name) for claim in attempt.claims)
+        edit = Edit("settle", attempt.origin, "" if is_named else attempt.digest, text=student, reason=reason.strip())
+        return self.save(replace(edit, seen={student: attempt.digest}, newest_attempt=newest))[0]
 
     def unjudged(self) -> list[Row]:
         """Work that a decision about a file has brought in, or brought back."""

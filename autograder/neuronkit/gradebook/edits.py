@@ -34,7 +34,7 @@ class Edit:
     answer     see `answer_key`    question         the score        for the students
     void       exercise or question
     accept     question            see `read_answer`                 the answer, as typed
-    settle     origin of a file                                      the student
+    settle     origin of a file    its digest or ""                  the student
     dismiss    a task or a doubt   exercise or ""                    the kind of task
     """
 

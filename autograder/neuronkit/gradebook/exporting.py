@@ -21,12 +21,23 @@ from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
 
 
+def learn_from(book: Gradebook, roster: Roster) -> None:
+    """Store what a file that is given for an export shows, so that later exports and the gradebook agree with it."""
+    _refuse_another_worksheet(book, roster)
+    with book.store.transaction():
+        book.rosters.note_export(book.assignment.name, roster)
+
+
+def _refuse_another_worksheet(book: Gradebook, roster: Roster) -> None:
+    refuse_other_numbers(book, roster.table.filename, map(Claim.of, roster.people), is_exported_to=True)
+
+
 def export_grades(
     book: Gradebook, kind: Target, options: Options, roster: Roster | None = None, *, remember: bool = True
 ) -> Exported:
     """Without a roster, an LMS's file starts from the stored one. The column is remembered for the next export."""
     if roster and kind == "moodle":
-        refuse_other_numbers(book, roster.table.filename, map(Claim.of, roster.people), is_exported_to=True)
+        _refuse_another_worksheet(book, roster)
     stored = None if roster else book.rosters.latest(book.assignment.name, kind)
     is_older = bool(stored and not stored[1])
     grades = replace(assignment_grades(book, kind, options), roster_is_older=is_older, roster_is_shared=is_older)
@@ -43,6 +54,7 @@ def export_grades(
 
 
 def _held_for_newer_uploads(book: Gradebook, grades: Sequence[StudentGrade], worksheet: Roster) -> list[StudentGrade]:
+    """A class that was graded with no roster has no list in which the worksheet's times could have been stored."""
     directory, snapshot, holds = book.directory(), book.snapshot(), {}
     for listed in worksheet.people:
         # With no class list, work goes by its participant number.
@@ -55,14 +67,14 @@ def _held_for_newer_uploads(book: Gradebook, grades: Sequence[StudentGrade], wor
 
 def assignment_grades(book: Gradebook, kind: Target, options: Options) -> AssignmentGrades:
     name, names = book.assignment.name, book.course.config.assignments
-    last = {each: json.loads(book.store.recall(each, f"{kind} column") or "{}") for each in names}
+    last = {each: book.last_export(each, kind) for each in names}
     mine, worksheet = last.pop(name), book.roster("moodle") if kind == "moodle" else None
     if options.out_of is None and not options.column:
         options = replace(options, out_of=mine.get("out_of"))
     snapshot = book.snapshot()
     rows, edits = snapshot.rows, snapshot.edit_state
     penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
-    grades, stale = [row.grade for row in rows.values()], (row for row in rows.values() if row.grade.stale)
+    grades = [row.grade for row in rows.values()]
     if kind not in ("csv", "xlsx"):  # An LMS's file knows its column, and so sees for itself who is excused.
         grades = [replace(each, holds=tuple(hold for hold in each.holds if hold != MAYBE_EXCUSED)) for each in grades]
     return AssignmentGrades(
@@ -72,7 +84,7 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
         book.directory().people,
         last_column=mine.get("column", ""),
         column_was_chosen=not mine.get("guessed"),
-        outdated={row.student for row in stale if row.result and tests_have_changed(row.result.rules, book.rules)},
+        outdated=_outdated(book),
         others=[*last, *(each["column"] for each in last.values() if each)],
         worksheet=worksheet if worksheet and worksheet.kind == "moodle-worksheet" else None,
         without_work={student for student, row in rows.items() if row.submission.status == "missing"},
@@ -80,6 +92,11 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
         # Staff who set a penalty by hand have already decided which of the two deducts.
         late_twice={row.student for row in penalised if not edits.override(row.student, LATE_PENALTY)},
     )
+
+
+def _outdated(book: Gradebook) -> set[str]:
+    stale = (row for row in book.snapshot().rows.values() if row.grade.stale)
+    return {row.student for row in stale if row.result and tests_have_changed(row.result.rules, book.rules)}
 
 
 def export_feedback(book: Gradebook, kind: Target, *, empty: bool = False) -> Exported:
@@ -99,6 +116,7 @@ def export_feedback(book: Gradebook, kind: Target, *, empty: bool = False) -> Ex
         grades,
         page=lambda grade: "" if empty else book.page(grade.student),
         text=lambda grade: "" if empty else render_text(grade, book.course.config.feedback),
+        outdated=_outdated(book),
     )
 
 

@@ -1,9 +1,11 @@
 """The stored record of one assignment, scored with today's rubric and late policy."""
 
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
+from typing import Any
 
 from neuronkit.gradebook.attempts import Attempt, AttemptStore
 from neuronkit.gradebook.counting import Counted, CountingRules, Settlement, count
@@ -106,6 +108,10 @@ class Gradebook:
         found = self.rosters.latest(self.assignment.name, system)
         return found[0] if found else None
 
+    def last_export(self, assignment: str, system: str) -> dict[str, Any]:
+        """The column of this LMS that an assignment last went into, and how that was chosen."""
+        return dict(json.loads(self.store.recall(assignment, f"{system} column") or "{}"))
+
     def section(self, name: str) -> list[str]:
         """The ids of those in a section, or none if there is no such section."""
         return [student for student, row in self.snapshot().rows.items() if row.person and row.person.is_in(name)]
@@ -139,7 +145,8 @@ class Gradebook:
         """What staff have said of files, oldest first."""
         edits = sorted((edit_state or self.edit_log.edit_state()).of_kind("settle"), key=lambda edit: edit.id)
         return [
-            Settlement(edit.subject, edit.text, edit.seen.get(edit.text, ""), edit.newest_attempt) for edit in edits
+            Settlement(edit.subject, edit.text, edit.seen.get(edit.text, ""), edit.newest_attempt, bool(edit.item))
+            for edit in edits
         ]
 
     def counted(self, edit_state: EditState | None = None) -> dict[str, Counted]:
@@ -212,8 +219,10 @@ class Gradebook:
             row = self._row(outcome, people.get(student), results, edit_state, deadlines.get(student, Deadline()))
             (withdrawn if row.person and row.person.withdrawn else rows)[student] = row
         if any(row.submission.status == "missing" for row in rows.values()):
-            excused = excused_in(self.roster(), self.assignment.name, directory)
-            rows = with_missing_holds(rows, edit_state, directory, excused, self.settings.group_work)
+            roster, name = self.roster(), self.assignment.name
+            column = self.last_export(name, roster.system).get("column", "") if roster else ""
+            excused = excused_in(roster, name, column, directory) if roster else ()
+            rows = with_missing_holds(rows, withdrawn, edit_state, directory, excused, self.settings.group_work)
         return Snapshot(revision, with_id_holds(rows, edit_state), withdrawn, edit_state, deadlines, unknown)
 
     def rejudged(self, snapshot: Snapshot, student: str, edit: Edit | None = None) -> Row:
@@ -246,7 +255,7 @@ class Gradebook:
         by_hand = edit_state.override(student, LATE_PENALTY)
         highest = by_hand.points_now(self.maxima) if by_hand and not by_hand.untimed else None
         row = rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy, highest))
-        doubts = *file_holds(row, self.zone), *repair_holds(row, edit_state, self.assignment)
+        doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
         holds = edit_state.undecided(doubts, student, row.attempt.digest)
         return replace(row, grade=held(row.grade, holds)) if holds else row
 

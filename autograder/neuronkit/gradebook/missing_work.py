@@ -25,29 +25,41 @@ MAYBE_THE_AUTHOR = Hold(
     "Work that matches nobody on the roster came under a name that could be anybody's, so they may not be missing.",
     f"Say whose it is with `neuronkit settle FILE STUDENT`, giving its own id if it is nobody's. {_BY_NAME}",
 )
+WITHDRAWN_NAMESAKE = Hold(
+    "author",
+    "Someone of the same name handed in work and has left the roster, so they may only have new ids.",
+    f"If the work is theirs, run `neuronkit settle FILE STUDENT`. {_BY_NAME}",
+)
 EXCUSED = Hold("excused", "They are excused in the LMS, or were not set this work.", _BY_NAME)
 MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that may be this assignment.", _BY_NAME)
 EXCUSED_SINCE = Hold("excused", "They were given 0 for missing work, and the LMS may have excused them since.", _AGAIN)
 
 
-def excused_in(roster: Roster | None, assignment: str, directory: Directory) -> set[str]:
+def excused_in(roster: Roster, assignment: str, last_column: str, directory: Directory) -> set[str]:
     """The ids of those whom the LMS's gradebook may excuse from this assignment."""
-    claims = map(Claim.of, maybe_excused(roster, assignment) if roster else ())
+    claims = map(Claim.of, maybe_excused(roster, assignment, last_column))
     return {person.id for claim in claims for person in directory.match_person(claim).people}
 
 
 def with_missing_holds(
-    rows: dict[str, Row], edits: EditState, directory: Directory, in_gradebook: Container[str], group_work: bool
+    rows: dict[str, Row],
+    withdrawn: Mapping[str, Row],
+    edits: EditState,
+    directory: Directory,
+    in_gradebook: Container[str],
+    group_work: bool,
 ) -> dict[str, Row]:
     """`in_gradebook` are those whom the LMS's gradebook may excuse."""
     unnamed, unclaimed = _has_unnamed_members(rows, directory, group_work), _unclaimed_work(rows, directory, edits)
-    checked = dict(rows)
+    gone = (row.grade.name for row in withdrawn.values() if row.attempts)
+    checked, namesakes = dict(rows), {person.id for name in gone for person in directory.named(name)}
     for row in (row for row in rows.values() if row.submission.status == "missing"):
         is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
         zero = edits.current.get(("missing", row.student, ""))
         if row.grade.status == "missing":
             doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
-            doubts = [EXCUSED] if is_excused else doubts + [MAYBE_THE_AUTHOR] * bool(unclaimed)
+            doubts += [MAYBE_THE_AUTHOR] * bool(unclaimed) + [WITHDRAWN_NAMESAKE] * (row.student in namesakes)
+            doubts = [EXCUSED] if is_excused else doubts
         elif zero and zero.points == 0:  # Only what has come to light since staff gave the 0 is a doubt.
             doubts = [EXCUSED_SINCE] * ((is_excused or row.student in in_gradebook) and not zero.excused)
             doubts += [MAYBE_THE_AUTHOR] * bool(zero.at and unclaimed and zero.at < unclaimed)
@@ -68,8 +80,8 @@ def _has_unnamed_members(rows: Mapping[str, Row], directory: Directory, group_wo
 def _unclaimed_work(rows: Mapping[str, Row], directory: Directory, edits: EditState) -> datetime | None:
     """When the newest work came that could be anybody's, and that staff have not placed. Edits count in seconds."""
     left_alone = (edit for edit in edits.of_kind("dismiss") if edit.text == NOT_ON_THE_ROSTER)
-    decided = {student for edit in (*edits.of_kind("settle"), *left_alone) for student in edit.seen}
+    decided = {work for edit in (*edits.of_kind("settle"), *left_alone) for work in edit.seen.items()}
     strangers = (row for row in rows.values() if not row.person and row.submission.status != "ambiguous")
-    attempts = (row.attempt for row in strangers if row.student not in decided)
+    attempts = (row.attempt for row in strangers if (row.student, row.attempt.digest) not in decided)
     times = (each.received for each in attempts if any(map(directory.could_be_anyone, each.claims)))
     return max((time.replace(microsecond=0) for time in times if time), default=None)

@@ -1,5 +1,6 @@
 """The course's class list, and the rosters that it was made from, as they are stored."""
 
+import json
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -42,6 +43,35 @@ class RosterStore:
         query = "INSERT INTO rosters VALUES (NULL, ?, ?, ?)"
         number = self._store.insert(query, assignment, os.fsencode(filename), content)
         self.save(before.updated(self.parse(filename, content), number, assignment, role))
+        self._note_grades(self.parse(filename, content))
+
+    def note_export(self, assignment: str, roster: Roster) -> None:
+        """Keep the excusals, extensions and uploads that a file for an export shows. Nobody joins or leaves by it."""
+        self._note_grades(roster)
+        if roster.kind == "moodle-worksheet":
+            self.save(self.class_list().with_later_dates(roster, assignment))
+
+    def _newest_grades(self, roster: Roster) -> dict[str, dict[str, str]]:
+        """What this LMS's gradebook was last seen to hold, by person and column."""
+        return dict(json.loads(self._store.recall("", f"{roster.kind} grades") or "{}"))
+
+    def _note_grades(self, roster: Roster) -> None:
+        if columns := _grade_columns(roster):
+            grades = self._newest_grades(roster)
+            for person in roster.people:
+                grades.setdefault(person.id, {}).update({name: person.row.cells[at] for name, at in columns.items()})
+            self._store.remember("", f"{roster.kind} grades", json.dumps(grades))
+
+    def _with_newest_grades(self, roster: Roster) -> Roster:
+        """A gradebook that was exported later, for whatever assignment, shows who has been excused since."""
+        columns, grades = _grade_columns(roster), self._newest_grades(roster)
+
+        def refreshed(person: Person) -> Person:
+            newest = {columns[name]: cell for name, cell in grades.get(person.id, {}).items() if name in columns}
+            cells = tuple(newest.get(at, cell) for at, cell in enumerate(person.row.cells))
+            return replace(person, row=replace(person.row, cells=cells))
+
+        return replace(roster, people=tuple(map(refreshed, roster.people))) if grades else roster
 
     def files(self) -> list[tuple[str, bytes]]:
         """The name and content of every roster that was ever given."""
@@ -61,10 +91,8 @@ class RosterStore:
             roster, is_own = self.parse(*self._file(number)), given_with == assignment
             if system in ("", roster.system) and (is_own or roster.kind != "moodle-worksheet"):
                 current = self.class_list().rosters(assignment if is_own else None) - {number}
-                roster = _joined(roster, [self.parse(*self._file(each)) for each in sorted(current)])
-                for newer in sorted(each for each in self.class_list().rosters() if each > number):
-                    roster = _with_grades_from(roster, self.parse(*self._file(newer)))
-                return roster, is_own
+                others = [self.parse(*self._file(each)) for each in sorted(current)]
+                return self._with_newest_grades(_joined(roster, others)), is_own
         return None
 
     def _newest_first(self, assignment: str) -> Iterator[tuple[int, str]]:
@@ -79,18 +107,7 @@ def _joined(roster: Roster, others: list[Roster]) -> Roster:
     return replace(roster, people=tuple(people.values()))
 
 
-def _with_grades_from(roster: Roster, newer: Roster) -> Roster:
-    """A gradebook that was exported for a later assignment also shows who has since been excused from this one."""
-    if newer.kind != roster.kind or roster.kind not in SYSTEMS:
-        return roster
-    ours, theirs = (
-        {c.id or c.header: c.index for c in SYSTEMS[each.kind].grade_columns(each)} for each in (roster, newer)
-    )
-    moved = {index: theirs[name] for name, index in ours.items() if name in theirs}
-    rows = {person.id: person.row.cells for person in newer.people}
-
-    def refreshed(person: Person) -> Person:
-        cells = (rows[person.id][moved[at]] if at in moved else cell for at, cell in enumerate(person.row.cells))
-        return replace(person, row=replace(person.row, cells=tuple(cells))) if person.id in rows else person
-
-    return replace(roster, people=tuple(map(refreshed, roster.people)))
+def _grade_columns(roster: Roster) -> dict[str, int]:
+    """Where each grade column is, by what it is called in any export. A worksheet is no export of the gradebook."""
+    columns = SYSTEMS[roster.kind].grade_columns(roster) if roster.kind in SYSTEMS else ()
+    return {column.id or column.header: column.index for column in columns}

@@ -1,6 +1,6 @@
 """Signs that the file which was graded is not all of a student's work, or not their latest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from neuronkit.gradebook.edits import digest_of
@@ -12,14 +12,17 @@ from neuronkit.model.records import Hold, StudentGrade
 
 _KEEP = "To let the total stand, run `neuronkit decide files keep [STUDENT...]`."
 _LOOK = f"`neuronkit history STUDENT` names it. Ask for another copy, and grade that. {_KEEP}"
+_TYPED = (".html", ".txt")  # how the LMSs save a link, or text that was typed into them
 _ANY_ZONE = timedelta(days=1)  # more than any zone is ahead of UTC
 
 
-def file_holds(row: Row, zone: tzinfo) -> Iterator[Hold]:
+def file_holds(row: Row, contenders: Sequence[Row], zone: tzinfo) -> Iterator[Hold]:
+    """`contenders` are the row itself and, under `attempt: best`, the other attempts that could count."""
     yield from newer_upload_holds(row, row.person, zone)
-    yield from unread_holds(row.grade, row.attempt.unread)
+    unread = [each.submission.origin for each in contenders if each is not row and each.grade.status == "unreadable"]
+    yield from unread_holds(row.grade, [*unread, *(name for each in contenders for name in each.attempt.unread)])
     last = row.attempts[-1] if row.attempts else row.attempt
-    if last.no_code and last.origin.lower().endswith(".html") and _lost_points(row.grade):
+    if last.no_code and last.origin.lower().endswith(_TYPED) and _lost_points(row.grade):
         yield _hold("Their latest attempt is a link or typed text, which may hold newer work.", _LOOK, last.origin)
 
 
@@ -27,7 +30,7 @@ def unread_holds(grade: StudentGrade, unread: Iterable[str]) -> Iterator[Hold]:
     """A file matters only if it could raise the mark. A document beside code that earns points is a write-up."""
     names = [name for name in unread if not (is_document(name) and any(mark.machine for mark in grade.marks.values()))]
     if names and _lost_points(grade):
-        yield _hold("A file beside the work could not be read as code, and may hold more of it.", _LOOK, names)
+        yield _hold("Another file of theirs could not be read as code, and may hold more of the work.", _LOOK, names)
 
 
 def newer_upload_holds(row: Row, listed: Person | None, zone: tzinfo) -> Iterator[Hold]:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Literal
 
 from neuronkit.lms.identity import UNMISTAKABLE, Claim, Directory
-from neuronkit.lms.roster import Person, Roster
+from neuronkit.lms.roster import LmsDeadlines, Person, Roster
 from neuronkit.lms.table import TableRow
 from neuronkit.model.errors import UserError
 from neuronkit.model.wording import listed
@@ -90,6 +91,16 @@ class ClassList:
             members[position] = replace(member, listings=member.listings | {assignment: kept})
         return replace(self, members=tuple(members))
 
+    def with_later_dates(self, worksheet: Roster, assignment: str) -> "ClassList":
+        """The list with any later extension or upload that Moodle's worksheet shows for its members."""
+        members = list(self.members)
+        for person, position in self._positions(worksheet, assignment, "update").items():
+            if person.deadlines and (listing := members[position].listings.get(assignment)):
+                dates = _later(listing.person.deadlines or person.deadlines, person.deadlines)
+                listings = {assignment: replace(listing, person=replace(listing.person, deadlines=dates))}
+                members[position] = replace(members[position], listings=members[position].listings | listings)
+        return replace(self, members=tuple(members))
+
     def updated(self, roster: Roster, number: int, assignment: str, role: RosterRole) -> "ClassList":
         """The list after a roster that is stored as `number`. Raises UnclearRosterError rather than guess."""
         known = self._positions(roster, assignment, role)
@@ -163,6 +174,15 @@ def _precedence(member: Member, assignment: str) -> tuple[bool, int]:
     """Of two members with one id, it stays with the one whom this assignment's newest roster gives it to."""
     listing = member.listings.get(assignment)
     return listing is None, -listing.roster if listing else 0
+
+
+def _later(old: LmsDeadlines, new: LmsDeadlines) -> LmsDeadlines:
+    def last(*times: datetime | None) -> datetime | None:
+        return max(filter(None, times), key=datetime.timestamp, default=None)
+
+    return replace(
+        old, extension=last(old.extension, new.extension), last_upload=last(old.last_upload, new.last_upload)
+    )
 
 
 def _one_to_one(pairs: Mapping[Person, Person]) -> dict[Person, Person]:

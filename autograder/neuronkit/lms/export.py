@@ -19,6 +19,7 @@ from neuronkit.model.wording import listed
 
 K = TypeVar("K")
 Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
+OUTDATED = "The tests have changed since their work was graded. Run `neuronkit grade` first."
 SPLIT_GROUP = (
     "Canvas would give this grade to their whole group, whose grades differ or are left out. "
     "Tick `Assign grades to each student individually` there"
@@ -250,13 +251,14 @@ def _pair(assignment: AssignmentGrades, roster: Roster) -> _Pairing:
     known = assignment.people or directory.people
     claimants: dict[Person, list[StudentGrade]] = defaultdict(list)
     members = {student: directory.match_person(Claim.of(person)) for student, person in known.items()}
+    # These are surely other members, such as a namesake in another section, so no name can point to them.
     identified = {person for match in members.values() if not match.by_name for person in match.people}
     for grade in assignment.grades:
         claim = Claim.from_store(grade.student, grade.lms)
         if claim is None and grade.student in known:
             claim, match = Claim.of(known[grade.student]), members[grade.student]
-            # Someone of this name whom the class list knows by an id is another member, such as one of another section.
-            match = Match() if match.by_name and match.people[0] in identified else match
+            if match.by_name and match.people[0] in identified:
+                match = Match()
         else:
             claim = claim or Claim.typed(grade.student, personal_part(grade.student, assignment.name))
             match = directory.match(claim)
@@ -264,7 +266,12 @@ def _pair(assignment: AssignmentGrades, roster: Roster) -> _Pairing:
         for person in match.people:
             claimants[person].append(grade)
         if not match.people:
-            pairing.leave_out(grade, match.candidates, directory.resembling(claim))
+            others = identified if grade.student in assignment.people else ()
+            near = (
+                [each for each in group if each not in others]
+                for group in (match.candidates, directory.resembling(claim))
+            )
+            pairing.leave_out(grade, *near)
     for person, theirs in claimants.items():
         pairing.give(person, [grade for grade in theirs if grade.status != "missing"] or theirs[:1])
     gone = (match for student, match in members.items() if known[student].withdrawn)
@@ -285,7 +292,7 @@ def _why_not(
     if grade is None and person in pairing.withdrawn:
         return "They have withdrawn."
     if grade and grade.student in assignment.outdated:
-        return "The tests have changed since their work was graded. Run `neuronkit grade` first."
+        return OUTDATED
     if grade and (grade.holds or grade.status != "missing"):
         return why_no_total(grade)
     if person in pairing.in_doubt:

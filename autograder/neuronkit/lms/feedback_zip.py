@@ -4,10 +4,10 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from neuronkit.lms.archives import split_suffix
-from neuronkit.lms.export import Exported, LeftOut, Target
+from neuronkit.lms.export import OUTDATED, Exported, LeftOut, Target
 from neuronkit.lms.spreadsheets import why_no_total
 from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
@@ -19,15 +19,20 @@ _PAGE = "feedback.html"
 
 
 def feedback_bundle(
-    kind: Target, assignment_name: str, grades: Sequence[StudentGrade], page: Render, text: Render
+    kind: Target,
+    assignment_name: str,
+    grades: Sequence[StudentGrade],
+    page: Render,
+    text: Render,
+    outdated: Container[str] = (),
 ) -> Exported:
-    """`page` and `text` give one student's feedback as HTML and as plain text."""
+    """`page` and `text` give one student's feedback as HTML and as plain text. The `outdated` get none."""
     if kind not in DELIVERING:
         raise UserError(
             "Only Canvas, Moodle and Brightspace take feedback files back in bulk. "
             "The pages are in the results folder, under feedback/."
         )
-    uploads, left_out = _by_upload(kind, grades)
+    uploads, left_out = _by_upload(kind, grades, outdated)
     if not uploads:
         reasons = "".join(f"\n  {each.student}: {each.reason}" for each in left_out[:10])
         raise UserError(f"There is no feedback that {kind.title()} could hand back.{reasons}")
@@ -43,7 +48,9 @@ def feedback_bundle(
     return Exported(buffer.getvalue(), f"{assignment_name}-{kind}-feedback.zip", count, left_out)
 
 
-def _by_upload(kind: Target, grades: Sequence[StudentGrade]) -> tuple[dict[str, list[StudentGrade]], list[LeftOut]]:
+def _by_upload(
+    kind: Target, grades: Sequence[StudentGrade], outdated: Container[str]
+) -> tuple[dict[str, list[StudentGrade]], list[LeftOut]]:
     """Who gets feedback under each name from the download: one student, or a group."""
     sharing, uploads, left_out = defaultdict(list), defaultdict(list), []
     for grade in grades:
@@ -51,7 +58,8 @@ def _by_upload(kind: Target, grades: Sequence[StudentGrade]) -> tuple[dict[str, 
     for name, group in sharing.items():
         differs = bool(name) and any(_personal(each) != _personal(group[0]) for each in group)
         for grade in group:
-            if reason := _why_not(grade, name, kind, differs_in_group=differs):
+            reason = OUTDATED if grade.student in outdated else _why_not(grade, name, kind, differs_in_group=differs)
+            if reason:
                 left_out.append(LeftOut(grade.student, grade.name, reason))
             else:
                 uploads[name].append(grade)

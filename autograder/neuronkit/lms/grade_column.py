@@ -30,10 +30,10 @@ def is_unassigned(person: Person, roster: Roster, column: Column) -> bool:
     return roster.kind == "canvas" and person.row.text(column.index).casefold() == "n/a"
 
 
-def maybe_excused(roster: Roster, assignment_name: str) -> list[Person]:
+def maybe_excused(roster: Roster, assignment_name: str, last_column: str) -> list[Person]:
     """Those who are excused in any column that may be this assignment's, or were set the work of none."""
     columns = list(SYSTEMS[roster.system].grade_columns(roster)) if roster.system in SYSTEMS else []
-    columns = named_like(columns, assignment_name) or columns
+    columns = asked_for(columns, last_column) + named_like(columns, assignment_name) or columns
     return [
         person
         for person in (roster.people if columns else ())

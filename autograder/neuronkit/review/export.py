@@ -7,7 +7,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from neuronkit.gradebook.editor import read_points
-from neuronkit.gradebook.exporting import export_feedback, export_grades
+from neuronkit.gradebook.exporting import export_feedback, export_grades, learn_from
 from neuronkit.lms.export import Controls, Exported, LeftOut, Options, Target
 from neuronkit.lms.feedback_zip import DELIVERING
 from neuronkit.lms.roster import Roster, read_roster
@@ -63,12 +63,13 @@ def _without_feedback(kind: Target) -> list[LeftOut]:
 
 @pages.post("/export/upload")
 def upload() -> Response | tuple[str, int]:
-    """The file serves the page that this leads to. The roster that the class was graded with stays as it is."""
+    """The file serves the page that this leads to. The class list keeps its members."""
     kind, file, key = _kind("canvas"), request.files.get("roster"), secrets.token_hex(8)
     try:
         if not file or not file.filename:
             raise UserError(f"Choose a file under {_CONTROLS.roster} first.")
-        context().site.uploads.append((key, read_roster(file.filename, file.read())))
+        learn_from(context().book, roster := read_roster(file.filename, file.read()))
+        context().site.uploads.append((key, roster))
     except UserError as error:
         return _page(kind, fault=str(error)), 400
     return go(url_for("export.form", to=kind, upload=key))
