@@ -293,3 +293,8 @@ def test_an_excusal_from_other_work_ends_as_a_doubt_once_the_column_is_known(emp
     assert holds(empty) == {"43": ["excused"]}
     exported(empty, column="Homework")
     assert holds(empty) == {}
+
+
+def test_with_no_roster_nobody_is_unmatched(empty):
+    files = {"ada/single-neuron/hw.py": work(), "eli/single-neuron/": ""}
+    assert (empty.graded("submitted", files), holds(empty)) == ({"ada": 85, "eli": None}, {})

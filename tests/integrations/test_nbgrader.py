@@ -253,3 +253,35 @@ def test_without_neuronkit_nbgrader_refuses_our_assignments(made, tmp_path):
     output = run([sys.executable, "-c", without, "autograde", NAME, "--student", "right"], root, fails=True)
     assert "needs neuronkit" in output
     assert set(grades(root, "right").values()) == {None} and not (made.root / "ran").exists()
+
+
+def test_a_manual_mark_for_earlier_work_is_not_exported_until_staff_save_it_again(stock, tmp_path):
+    root = shutil.copytree(stock.root, tmp_path / "course")
+
+    def mark(student, **fields):
+        with gradebook(root) as book:
+            for grade in book.find_submission(NAME, student).notebooks[0].grades:
+                for name, value in fields.items():
+                    setattr(grade, name, value)
+            book.db.commit()
+
+    mark("cut-short", manual_score=0)
+    assert exported(root)[NAME, "cut-short"] == "0.0"
+    again = {"work.py": work(), "timestamp.txt": "2025-03-02 10:00:00.000000 UTC"}
+    (root / "submitted/cut-short" / NAME / NOTEBOOK).unlink()
+    lay_out(root / "submitted/cut-short" / NAME, again)
+    run(["nbgrader", "autograde", NAME, "--student", "cut-short", "--force"], root)
+    assert exported(root)[NAME, "cut-short"] == ""
+    mark("cut-short", manual_score=None, needs_manual_grade=False)
+    assert exported(root)[NAME, "cut-short"] == "85.0"
+
+
+def test_autograde_does_not_silently_drop_what_staff_did_in_our_record(made, fast, tmp_path):
+    root, school = shutil.copytree(fast.root, tmp_path / "course"), made.school.copy_to(tmp_path / "kit")
+    school.run("override", "script", "forward", "1", "--reason", "Copied.")
+    school.run("grade", "--nbgrader", root, fails=True)
+    assert "script needs a manual grade" in run(["nbgrader", "autograde", NAME, "--force"], root, fails=True)
+    totals = exported(root)
+    assert (totals[NAME, "script"], totals[NAME, "right"]) == ("", "85.0")
+    school.run("grade", "--nbgrader", root, fails=True)
+    assert exported(root)[NAME, "script"] == "78.0"

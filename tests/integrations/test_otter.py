@@ -182,13 +182,17 @@ def test_work_that_cannot_be_graded_tells_the_student_at_once(school, tmp_path, 
 
 def test_on_gradescope_an_unreadable_upload_leaves_the_earlier_score_standing(school, tmp_path):
     previous, scores = [{"submission_time": "2025-03-01T09:00:00.000000-08:00", "score": 0.0, "results": None}], []
-    for day, content in enumerate([tools.CUT_SHORT, tools.WRONG, tools.CUT_SHORT, b"%PDF-1.7"], start=2):
+    handout = student_files(Course(school.root).assignment(NAME))["single_neuron.ipynb"]
+    unrelated = notebook(["def area(r):\n    return 3.14 * r**2"])
+    for day, content in enumerate(
+        [tools.CUT_SHORT, tools.WRONG, tools.CUT_SHORT, b"%PDF-1.7", handout, unrelated], start=2
+    ):
         root, metadata = tmp_path / str(day), json.loads(GRADESCOPES_METADATA) | {"previous_submissions": previous}
         run(container(school, root, {"work.ipynb": content}, json.dumps(metadata)), root)
         results = results_in(root)
         scores.append(results["score"])
         previous.insert(0, {"submission_time": f"2025-03-0{day}T09:00:00.000000-08:00", "results": results})
-    assert scores == [0, *[school.students()["wrong"]["total"]] * 3]
+    assert scores == [0, *[school.students()["wrong"]["total"]] * 5]
     assert scores_in(results) == scores_of(school, "wrong") and "earlier submission" in results["output"]
     assert [test["name"] for test in results["tests"] if test["visibility"] == "visible"] == ["Not graded"]
 
@@ -220,7 +224,14 @@ def test_a_damaged_file_beside_work_that_lost_points_leaves_no_total_where_that_
     run(container(school, tmp_path / "otter", handed_in, metadata=""), tmp_path)
     (row,) = csv.DictReader(run([sys.executable, "-c", FINAL_GRADES, "otter"], tmp_path).splitlines())
     assert row["total_points_earned"] == "" and "final.ipynb" in row["grading_status"]
-    assert results_in(tmp_path / "otter")["score"] is None
+    assert "No score" not in json.dumps(results)
+    lay_out(tmp_path / "zipped", {"draft.ipynb": tools.WRONG, "final.rar": b"Rar!"})
+    run(
+        ["otter", "run", shutil.make_archive(tmp_path / "work", "zip", tmp_path / "zipped"), "-o", tmp_path],
+        school.root,
+    )
+    results = json.loads((tmp_path / "results.json").read_bytes())
+    assert results["score"] is None and "final.rar" in results["output"]
 
 
 def test_a_fault_of_ours_is_a_failed_run(school, tmp_path):

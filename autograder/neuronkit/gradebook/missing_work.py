@@ -79,9 +79,11 @@ def _has_unnamed_members(rows: Mapping[str, Row], directory: Directory, group_wo
 
 def _unclaimed_work(rows: Mapping[str, Row], directory: Directory, edits: EditState) -> datetime | None:
     """When the newest work came that could be anybody's, and that staff have not placed. Edits count in seconds."""
+    if not directory.people:
+        return None
     left_alone = (edit for edit in edits.of_kind("dismiss") if edit.text == NOT_ON_THE_ROSTER)
     decided = {work for edit in (*edits.of_kind("settle"), *left_alone) for work in edit.seen.items()}
-    strangers = (row for row in rows.values() if not row.person and row.submission.status != "ambiguous")
+    strangers = (row for row in rows.values() if not row.person and row.submission.status in (None, "unreadable"))
     attempts = (row.attempt for row in strangers if (row.student, row.attempt.digest) not in decided)
     times = (each.received for each in attempts if any(map(directory.could_be_anyone, each.claims)))
     return max((time.replace(microsecond=0) for time in times if time), default=None)

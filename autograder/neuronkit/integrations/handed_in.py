@@ -4,24 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from neuronkit.gradebook.holds import held
-from neuronkit.gradebook.scoring import score
-from neuronkit.gradebook.ungraded_files import unread_holds
 from neuronkit.lms.archives import list_folder
 from neuronkit.lms.submitted_file import SubmittedFile
 from neuronkit.lms.work_finder import Surveyor, WorkFinder
-from neuronkit.model.config import AssignmentSettings
-from neuronkit.model.records import Judgement, StudentGrade, Work
+from neuronkit.model.records import Judgement, Work
 
 
 @dataclass(frozen=True)
 class HandedIn:
     work: Work
     unread: tuple[str, ...]  # the files beside it that may hold more work
-
-    def grade(self, student: str, judgement: Judgement, settings: AssignmentSettings) -> StudentGrade:
-        grade = score(student, "", judgement, settings)
-        return held(grade, unread_holds(grade, self.unread))
 
 
 def find_work(surveyor: Surveyor, folder: Path, not_theirs: Collection[str]) -> HandedIn | Judgement:

@@ -11,20 +11,27 @@ from typing import Any
 from nbgrader.api import Gradebook, Student
 from nbgrader.utils import parse_utc
 
+from neuronkit.gradebook.holds import held
 from neuronkit.gradebook.rows import UNFINISHED
 from neuronkit.gradebook.scoring import score
+from neuronkit.gradebook.ungraded_files import unread_holds
 from neuronkit.integrations.handed_in import HandedIn, find_work
 from neuronkit.integrations.nbgrader import suites_of
-from neuronkit.integrations.nbgrader.course import RECEIPTS, folder_of, write_step
+from neuronkit.integrations.nbgrader.course import RECEIPTS, edits_marker, folder_of, write_step
 from neuronkit.integrations.nbgrader.notebook import autograded_notebook
 from neuronkit.integrations.nbgrader.recorder import Recorder
 from neuronkit.judge.pool import cores, judge_all
 from neuronkit.lms.work_finder import Surveyor
 from neuronkit.model.course import Course
 from neuronkit.model.files import decode
-from neuronkit.model.records import Judgement, StudentGrade, Work
+from neuronkit.model.records import Hold, Judgement, StudentGrade, Work
 
 _JOBS = min(cores(), 4)  # more would only wait for nbgrader's database
+_EDITED = Hold(
+    "changed",
+    "Their scores came from neuronkit's record, with edits, penalties or doubts that autograde does not know.",
+    "Run `neuronkit grade submitted --nbgrader COURSE` again.",
+)
 
 
 class Batch:
@@ -76,8 +83,9 @@ class Batch:
 
     def _finish(self, student: str, found: HandedIn | None, judgement: Judgement) -> None:
         with self._alone(student):
-            settings = self._settings
-            grade = found.grade(student, judgement, settings) if found else score(student, "", judgement, settings)
+            grade = score(student, "", judgement, self._settings)
+            grade = held(grade, unread_holds(grade, found.unread if found else ()))
+            grade = held(grade, [_EDITED] * edits_marker(self._folder("autograded", student)).exists())
             self._record(grade)
             if grade.status == "grader_error":
                 self._faults.append(f"The grader failed on {student}, who has no score. {grade.judgement.message}")
@@ -89,6 +97,8 @@ class Batch:
             self._run_hook(self._converter.run_post_convert_hook, student)
             if grade.status != "graded":
                 self._log.warning("%s has no score, and needs a manual grade. %r", student, judgement.message)
+            elif _EDITED in grade.holds:
+                self._log.warning("%s needs a manual grade. %s %s", student, _EDITED.reason, _EDITED.action)
             elif found and grade.holds:
                 self._log.warning("%s needs a manual grade. %s %r", student, grade.holds[0].reason, found.unread)
 

@@ -38,6 +38,11 @@ def folder_of(coursedir: Any, step: str, student: str, assignment_name: str) -> 
     return Path(coursedir.format_path(getattr(coursedir, f"{step}_directory"), student, assignment_name))
 
 
+def edits_marker(autograded: Path) -> Path:
+    """A file that exists while a student's scores hold what only our record knows. `autograde` empties their folder."""
+    return autograded.with_name(f".{autograded.name}.neuronkit")
+
+
 def write_step(folder: Path, files: Mapping[str, str], submitted: Path) -> None:
     """The student's other files are not copied along: nothing here runs them, and a link could lead to the suites."""
     receipts = [path for name in RECEIPTS if (path := submitted / name).is_file() and not path.is_symlink()]

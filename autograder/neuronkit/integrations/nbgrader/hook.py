@@ -97,7 +97,7 @@ class KitCsvExport(CsvExportPlugin):  # type: ignore[misc]
             path.write_text("".join(self._blanked(line, unscored) for line in path.read_text().splitlines(True)))
 
     def _unscored(self, gradebook: Any) -> set[tuple[str, str]]:
-        """Each assignment of ours and student with an item that has no score, or is held back for staff."""
+        """Each assignment of ours and student with an item that has no score, or that staff must look at again."""
         waiting = (
             gradebook.db.query(Assignment.name, SubmittedAssignment.student_id)
             .select_from(Grade)
@@ -106,7 +106,8 @@ class KitCsvExport(CsvExportPlugin):  # type: ignore[misc]
             .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
             .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
             .filter(Grade.auto_score.is_(None) | Grade.needs_manual_grade)
-            .filter(Grade.manual_score.is_(None), GradeCell.max_score > 0)
+            .filter(Grade.manual_score.is_(None) | (Grade.needs_manual_grade & SubmittedNotebook.flagged))
+            .filter(GradeCell.max_score > 0)
         )
         return {(name, student) for name, student in waiting if suites_of(self.parent.coursedir.root, name).is_dir()}
 

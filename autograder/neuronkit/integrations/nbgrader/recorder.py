@@ -46,7 +46,9 @@ class Recorder:
             if cell_grade.manual_score is None:
                 cell_grade.needs_manual_grade = score is None or bool(grade.holds)
             elif is_new_work or grade.holds or cell_grade.auto_score != score:
-                cell_grade.needs_manual_grade = True  # as nbgrader does: the manual grade stays, and staff look again
+                # The manual grade stays, and staff look again. A script that sets one may leave it needed, too, so
+                # the flag is what tells the export that it is out of date.
+                cell_grade.needs_manual_grade = notebook.flagged = True
             cell_grade.auto_score = score
         penalty = grade.late_penalty if own_penalty else self._penalty(student, submission, notebook)
         notebook.late_submission_penalty = penalty or None

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from neuronkit.gradebook import Gradebook
 from neuronkit.gradebook.rows import Row
-from neuronkit.integrations.nbgrader.course import folder_of, open_course, write_step
+from neuronkit.gradebook.scoring import score
+from neuronkit.integrations.nbgrader.course import edits_marker, folder_of, open_course, write_step
 from neuronkit.integrations.nbgrader.notebook import autograded_notebook
 from neuronkit.model.dates import in_zone
 
@@ -66,6 +67,11 @@ class Transfer:
         notebook = autograded / f"{stem}.ipynb"
         is_changed = not notebook.is_file() or notebook.read_text("utf-8") != text
         write_step(autograded, {notebook.name: text}, submitted)
+        plain = score(student, "", row.result.judgement if row.result else grade.judgement, book.settings)
+        if (grade.earned, grade.total) == (plain.earned, plain.total) and not (grade.late_penalty or grade.holds):
+            edits_marker(autograded).unlink(missing_ok=True)
+        else:
+            edits_marker(autograded).touch()
         if page_is_whole and not grade.pending and not grade.holds:
             write_step(feedback, {f"{stem}.html": self._page(row)}, submitted)
             return True

@@ -6,15 +6,16 @@ It does not go through otter's runner, which gives up on a second notebook, a da
 import json
 import sys
 import traceback
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from neuronkit.integrations.otter.grading import grade_folder, results_json, sum_of
+from neuronkit.integrations.otter.grading import NOT_GRADED, grade_folder, notice, results_json
 from neuronkit.model.errors import KitError
 from neuronkit.model.files import write_atomically
 
-_KEPT = "The results of your earlier submission stand until then."
+_KEPT = "The results of your earlier submission stand for now."
 _ZERO = "The 0 is not a mark for your work."
 
 
@@ -29,28 +30,33 @@ def main(root: Path, assignment_name: str) -> None:
 
 
 def _for_gradescope(root: Path, assignment_name: str, previous: list[dict[str, Any]]) -> None:
-    """A fault leaves no results and exits non-zero, which Gradescope reports as a failed run."""
+    """A fault leaves no results and exits non-zero, which Gradescope reports as a failed run.
+
+    Gradescope shows nothing of a result that has no score, and keeps the score of the last upload.
+    """
     try:
-        results = results_json(grade_folder(root, assignment_name))
+        graded = replace(grade_folder(root, assignment_name), is_in_doubt=False)
     except KitError as error:
         sys.exit(f"Error: {error}")
-    # Gradescope shows nothing of a result that has no score.
-    if results["extra_data"]["status"] == "graded":
-        results["score"] = sum_of(results["tests"])
-    else:
-        results = _with_earlier_score(results, previous)
+    results = results_json(graded)
+    if graded.is_blank and (earlier := _last_scored(previous)):
+        cause = graded.problem or graded.files
+        tests = [test for test in earlier["tests"] if test.get("name") != NOT_GRADED]
+        results |= {
+            "score": earlier["score"],
+            "output": f"NOT GRADED. {cause} {_KEPT}",
+            "tests": [notice(cause), *tests],
+        }
+    elif graded.problem:
+        results |= {"score": 0, "output": f"{results['output']} {_ZERO}"}
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=2))
 
 
-def _with_earlier_score(results: dict[str, Any], previous: list[dict[str, Any]]) -> dict[str, Any]:
-    """Gradescope keeps the score of the last upload, so one that cannot be read carries the earlier score on."""
-    for submission in sorted(previous, key=lambda each: datetime.fromisoformat(each["submission_time"]), reverse=True):
-        earlier = submission.get("results") or {}
-        tests = [test for test in earlier.get("tests") or () if test.get("name") != results["tests"][0]["name"]]
-        if earlier.get("score") is not None and any(test.get("score") is not None for test in tests):
-            output = f"{results['output']} {_KEPT}"
-            return results | {"score": earlier["score"], "output": output, "tests": results["tests"] + tests}
-    return results | {"score": 0, "output": f"{results['output']} {_ZERO}"}
+def _last_scored(previous: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """The results of the latest upload that earned any points."""
+    in_order = sorted(previous, key=lambda each: datetime.fromisoformat(each["submission_time"]), reverse=True)
+    results = (each.get("results") or {} for each in in_order)
+    return next((each for each in results if each.get("score") and each.get("tests")), None)
 
 
 def _for_otter_grade(root: Path, assignment_name: str) -> None:

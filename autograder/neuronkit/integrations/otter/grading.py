@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from neuronkit.diagnosis.explanation import UNWRITTEN
 from neuronkit.feedback.text import exercise_text, summary_text
 from neuronkit.gradebook.scoring import PLACES, score
+from neuronkit.gradebook.ungraded_files import unread_holds
 from neuronkit.integrations.handed_in import find_work
 from neuronkit.integrations.otter import GRADER_FOLDER
 from neuronkit.judge.pool import judge_one
@@ -16,6 +18,7 @@ from neuronkit.model.errors import GraderError
 from neuronkit.model.records import Judgement, StudentGrade
 from neuronkit.model.wording import listed
 
+NOT_GRADED = "Not graded"
 _COPIED_IN_BY_OTTER = (GRADER_FOLDER, "tests", "__init__.py")
 _WHEN = {
     "visible": "Your results are below.",
@@ -31,13 +34,18 @@ _ALWAYS = {"output_format": "text", "test_output_format": "text", "test_name_for
 class Graded:
     grade: StudentGrade  # graded or unreadable
     feedback: FeedbackSettings
-    filename: str = ""
-    unread: tuple[str, ...] = ()  # the files beside it that may hold more work
+    files: str = ""  # what the student is told at once of the files that were graded
+    is_in_doubt: bool = False  # a file beside the work may hold more of it
 
     @property
-    def files_text(self) -> str:
-        others = f" Nothing could be graded in {listed(self.unread)}." if self.unread else ""
-        return f"{self.filename} was read and graded.{others}"
+    def problem(self) -> str:
+        """Why there is no total, or "" if there is one."""
+        return self.grade.judgement.message if self.grade.status != "graded" else self.files * self.is_in_doubt
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether no exercise is filled in, as in a file that cannot be read."""
+        return _is_blank(self.grade.judgement)
 
 
 def grade_folder(root: Path, assignment_name: str) -> Graded:
@@ -45,33 +53,38 @@ def grade_folder(root: Path, assignment_name: str) -> Graded:
     course = Course(root / "source" / "files" / GRADER_FOLDER / "course")
     assignment = course.assignment(assignment_name)
     found = find_work(Surveyor(assignment), root / "submission", _COPIED_IN_BY_OTTER)
-    settings, feedback = course.settings(assignment), course.config.feedback
+    # Written answers are marked outside the autograder.
+    settings, feedback = course.settings(assignment).model_copy(update={"written_points": {}}), course.config.feedback
     if isinstance(found, Judgement):
         return Graded(score("", "", found, settings), feedback)
-    grade = found.grade("", judge_one(assignment, found.work).judgement, settings)
+    grade = score("", "", judge_one(assignment, found.work).judgement, settings)
     if grade.status == "grader_error":
         raise GraderError(f"The grader failed, so there is no score. {grade.judgement.message}")
-    return Graded(grade, feedback, found.work.filename, found.unread)
+    files = [f"{found.work.filename} was read and graded."]
+    files += ["No exercise is filled in there, so check that it is the right file."] * _is_blank(grade.judgement)
+    files += [f"Nothing could be graded in {listed(found.unread)}, so hand in again any code that is there."] * bool(
+        found.unread
+    )
+    return Graded(grade, feedback, " ".join(files), any(unread_holds(grade, found.unread)))
+
+
+def _is_blank(judgement: Judgement) -> bool:
+    return all(result.trouble in UNWRITTEN and not result.diagnoses for result in judgement.exercises.values())
 
 
 def results_json(graded: Graded) -> dict[str, Any]:
     """The result in Gradescope's format, which `otter run` writes too."""
-    body = _scored(graded) if graded.grade.status == "graded" else _not_graded(graded)
-    return _ALWAYS | {"stdout_visibility": "hidden", "extra_data": {"status": graded.grade.status}} | body
+    body, status = (_not_graded(graded.problem), "unreadable") if graded.problem else (_scored(graded), "graded")
+    return _ALWAYS | {"stdout_visibility": "hidden", "extra_data": {"status": status}} | body
 
 
-def sum_of(tests: list[dict[str, Any]]) -> float:
-    return round(float(sum(test.get("score") or 0.0 for test in tests)), PLACES)
+def _not_graded(problem: str) -> dict[str, Any]:
+    return {"score": None, "output": f"NOT GRADED. {problem}", "tests": [notice(problem)]}
 
 
-def _not_graded(graded: Graded) -> dict[str, Any]:
+def notice(problem: str) -> dict[str, Any]:
     """This student must hear at once, whenever results are shown."""
-    message = graded.grade.judgement.message
-    return {
-        "score": None,
-        "output": f"NOT GRADED. {message}",
-        "tests": [{"name": "Not graded", "status": "failed", "output": message, "visibility": "visible"}],
-    }
+    return {"name": NOT_GRADED, "status": "failed", "output": problem, "visibility": "visible"}
 
 
 def _scored(graded: Graded) -> dict[str, Any]:
@@ -95,7 +108,7 @@ def _scored(graded: Graded) -> dict[str, Any]:
         if text
     ]
     return {
-        "score": None if grade.holds else sum_of(exercises),
-        "output": f"{graded.files_text} {_WHEN[feedback.gradescope]}",
+        "score": round(sum(test["score"] for test in exercises), PLACES),
+        "output": f"{graded.files} {_WHEN[feedback.gradescope]}",
         "tests": [summary, *exercises, *written],
     }

@@ -69,10 +69,8 @@ def otter_results(graded: "Graded", kind: type[GradingResults] = GradingResults)
     from neuronkit.feedback.text import exercise_text, summary_text
 
     grade, feedback = graded.grade, graded.feedback
-    if grade.status != "graded":
-        return no_score(grade.judgement.message, kind)
-    if grade.holds:
-        return no_score(f"{grade.holds[0].reason} {graded.files_text}", kind)
+    if graded.problem:
+        return no_score(graded.problem, kind)
     files = [
         _test_file(name, grade.marks[name], exercise_text(grade, name, feedback), result.passed)
         for name, result in grade.judgement.exercises.items()
