@@ -8,7 +8,7 @@ from neuronkit.diagnosis.explanation import UNWRITTEN
 from neuronkit.feedback.text import exercise_text, summary_text
 from neuronkit.gradebook.scoring import PLACES, score
 from neuronkit.gradebook.ungraded_files import unread_holds
-from neuronkit.integrations.handed_in import find_work
+from neuronkit.integrations.handed_in import HandedIn, find_work
 from neuronkit.integrations.otter import GRADER_FOLDER
 from neuronkit.judge.pool import judge_one
 from neuronkit.lms.work_finder import Surveyor
@@ -60,12 +60,17 @@ def grade_folder(root: Path, assignment_name: str) -> Graded:
     grade = score("", "", judge_one(assignment, found.work).judgement, settings)
     if grade.status == "grader_error":
         raise GraderError(f"The grader failed, so there is no score. {grade.judgement.message}")
-    files = [f"{found.work.filename} was read and graded."]
-    files += ["No exercise is filled in there, so check that it is the right file."] * _is_blank(grade.judgement)
-    files += [f"Nothing could be graded in {listed(found.unread)}, so hand in again any code that is there."] * bool(
-        found.unread
-    )
-    return Graded(grade, feedback, " ".join(files), any(unread_holds(grade, found.unread)))
+    return Graded(grade, feedback, _about_files(found, grade.judgement), any(unread_holds(grade, found.unread)))
+
+
+def _about_files(found: HandedIn, judgement: Judgement) -> str:
+    name = found.work.filename
+    text = f"{name} was read and graded."
+    if _is_blank(judgement):
+        text = f"{name} fills in no exercise, so check that it is the right file."
+    if found.unread:
+        text += f" Nothing could be graded in {listed(found.unread)}, so hand in again any code that is there."
+    return text
 
 
 def _is_blank(judgement: Judgement) -> bool:
