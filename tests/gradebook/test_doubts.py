@@ -110,6 +110,9 @@ def test_a_later_link_holds_the_total_and_a_later_write_up_does_not(empty):
     empty.graded("first.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
     totals = empty.graded("second.zip", {"linada_41_link.html": "<a>Colab</a>", "libo_42_950_report.pdf": PDF})
     assert (totals["41"], totals["42"], holds(empty)) == (None, 85, {"41": ["files"]})
+    decide(empty, "files", "keep")
+    for link, total in (("<a>Colab</a>", 85), ("<a>Another</a>", None)):
+        assert empty.graded("third.zip", {"linada_41_link.html": link, BO: work()})["41"] == total
 
 
 @pytest.mark.parametrize("first", [worksheet("2025-03-01 09:00"), None], ids=["with times", "without"])
@@ -228,6 +231,7 @@ def test_two_files_of_one_impersonal_name_are_settled_one_by_one(empty, settles_
         empty.run("settle", "hw1.py", "cy")
     take_in(empty.book(), [empty.write("second/hw1.py", work("Dee's"))])
     if not settles_at_once:
+        assert "hw1.py#3 (from" in empty.run("settle", "hw1.py", "cy", fails=True)
         empty.run("settle", "hw1.py#3", "cy")
     assert (empty.book().work("43").content, holds(empty)) == (work("Cy's"), {"44": ["author"]})
     empty.run("settle", "hw1.py", "dee")
@@ -243,6 +247,25 @@ def test_what_a_file_for_an_export_shows_is_not_forgotten(empty):
     empty.run("export", "--to", "canvas", "--roster", "fresh.csv", "--out", "out.csv")
     assert exported(empty)[1] == {"Lin, Ada": "85", "Roy, Dee": "0"}
     assert empty.students()["43"]["total"] is None
+    empty.run("export", "--to", "canvas", "--roster", "roster.csv", "--out", "out.csv")
+    with (book := empty.book()).store.transaction():
+        book.rosters.add("next", "roster.csv", canvas("Homework (7)").encode(), "update")
+    assert holds(empty) == {"43": ["excused"]}
+    empty.take_in("", None, canvas("Homework (7)"), amend=True)
+    assert holds(empty) == {}
+
+
+def test_a_column_that_only_a_later_export_has_tells_who_is_excused(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Quiz (6)", cy="EX"))
+    empty.write("fresh.csv", canvas("Quiz (6)", "Single neuron (7)", cy="EX,", dee=",EX"))
+    empty.run("export", "--all", "--to", "canvas", "--roster", "fresh.csv", "--out", "out.csv")
+    assert holds(empty) == {"44": ["excused"]}
+
+
+def test_rival_files_with_no_name_keep_the_missing_from_a_zero(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    take_in(empty.book(), [empty.write("first/hw1.py", work()), empty.write("second/hw1.py", work(**SUMMED))])
+    assert holds(empty) == {"43": ["author"], "44": ["author"]}
 
 
 def test_a_worksheet_for_an_export_brings_its_extensions_and_uploads(empty):
@@ -251,8 +274,11 @@ def test_a_worksheet_for_an_export_brings_its_extensions_and_uploads(empty):
     assert empty.graded("all.zip", files, worksheet(*times)) == {"71": 75, "72": 75}
     extended = "Submitted for grading - Extension granted until: 2025-03-07 23:59"
     empty.write("fresh.csv", worksheet(times[0], "2025-03-05 09:00").replace("Submitted for grading", extended, 1))
+    empty.run("export", "--to", "canvas", "--roster", "fresh.csv", "--out", "out.csv", fails=True)
+    assert holds(empty) == {}
     for name in ("fresh.csv", "roster.csv"):
-        empty.run("export", "--to", "moodle", "--roster", name, "--out", "out.csv")
+        output = empty.run("export", "--to", "moodle", "--roster", name, "--out", "out.csv")
+        assert ("71: 75 -> 85" in output) == (name == "fresh.csv")
         assert [each["total"] for each in empty.students().values()] == [85, None]
     decide(empty, "files", "keep")
     assert exported(empty, "moodle")[1] == {"Ada Lin": "85", "Bo Li": "75"}

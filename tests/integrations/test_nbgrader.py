@@ -285,3 +285,21 @@ def test_autograde_does_not_silently_drop_what_staff_did_in_our_record(made, fas
     assert (totals[NAME, "script"], totals[NAME, "right"]) == ("", "85.0")
     school.run("grade", "--nbgrader", root, fails=True)
     assert exported(root)[NAME, "script"] == "78.0"
+
+
+def test_neither_road_overwrites_what_only_the_other_knows_of_resubmissions(made, fast, tmp_path):
+    root, school = shutil.copytree(fast.root, tmp_path / "course"), made.school.copy_to(tmp_path / "kit")
+
+    def resubmit(day, content):
+        files = {NOTEBOOK: content, "timestamp.txt": f"2025-03-0{day} 10:00:00.000000 UTC"}
+        lay_out(root / "submitted/right" / NAME, files)
+
+    resubmit(2, filled(made.released, **SUMMED))
+    run(["nbgrader", "autograde", NAME, "--student", "right"], root)
+    newer = exported(root)[NAME, "right"]
+    assert "handed in again" in school.run("grade", "--nbgrader", root, fails=True)
+    assert exported(root)[NAME, "right"] == newer != "85.0"
+    resubmit(3, nbformat.writes(made.released))
+    school.run("grade", root / "submitted", "--nbgrader", root, fails=True)
+    run(["nbgrader", "autograde", NAME, "--student", "right", "--force"], root)
+    assert exported(root)[NAME, "right"] == ""

@@ -51,6 +51,7 @@ def export(
     whole_term: Annotated[bool, typer.Option("--all", help="A column of totals for each graded assignment.")] = False,
 ) -> None:
     """Write a gradebook, or a file that your LMS imports."""
+    from neuronkit.cli.summary import print_moved
     from neuronkit.gradebook.exporting import export_feedback, export_grades, export_term, learn_from
     from neuronkit.lms.export import Options
 
@@ -59,9 +60,11 @@ def export(
     book, kind = open_gradebook(results, assignment, any_will_do=whole_term), cast("Target", to.value)
     _check_destinations(kind, out, feedback, book, roster)
     people = book.rosters.parse(roster.name, roster.read_bytes()) if roster else None
+    before = book.publisher.last_totals()
     if people and not (whole_term and people.kind == "moodle-worksheet"):
-        learn_from(book, people)
+        learn_from(book, kind, people)
     publish_course(book)  # so that the results folder agrees with this export, whatever has changed in the config
+    print_moved(book, before)
     books, options = (
         list(map(book.sibling, book.graded_assignments())) if whole_term else [book],
         Options(column, out_of, zero_missing, no_late_policy, individual_grades),

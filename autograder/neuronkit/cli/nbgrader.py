@@ -35,6 +35,7 @@ def then_into_nbgrader(book: "Gradebook", folder: Path | None, only: Collection[
         "No score, so marked there as needing a manual grade": done.unscored,
         "Marks are given or awaited in formgrader, so `nbgrader generate_feedback` makes the page": done.without_page,
         "Left out, since it is not settled who they are there": done.left_out,
+        "Left as they are there, since they have handed in again. Give `grade` the folder submitted/": done.resubmitted,
     }
     for finding, students in findings.items():
         if students:

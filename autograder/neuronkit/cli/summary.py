@@ -22,13 +22,17 @@ def print_summary(book: Gradebook, report: IntakeReport, before: Mapping[str, Pu
         "Not graded",
         [line for row in rows if row.grade.status != "graded" for line in _cause(book, row, before)],
     )
-    _section("Totals that moved", list(_moved(grades, before, book.snapshot().withdrawn)))
+    print_moved(book, before)
     _section("Late penalties", [_penalty(grade) for grade in grades if grade.late_penalty])
     outdated = [f"{each.student}: {each.name_among(book.row(each.student).attempts)}" for each in report.outdated]
     _section("Attempts that are kept but do not count (`neuronkit settle` makes one count)", outdated)
     _section("Files that were passed over", list(_passed_over(report.skipped)))
     _section("Notes", [*report.notes, *book.warnings()])
     say(f"\nGradebook: {book.publisher.folder / 'gradebook.csv'}\nFeedback:  {book.publisher.folder / 'feedback'}")
+
+
+def print_moved(book: Gradebook, before: Mapping[str, PublishedPage]) -> None:
+    _section("Totals that moved", list(_moved(book.grades(), before, book.snapshot().withdrawn)))
 
 
 def _headline(assignment: str, grades: list[StudentGrade], judged: int) -> str:

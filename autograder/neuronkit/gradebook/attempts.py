@@ -23,6 +23,7 @@ class Attempt:
     claims: tuple[Claim, ...] = ()  # whose the download says it is; several for a group
     chosen: bool = True  # whether it looks like the work, and not like a stub or a module beside it
     no_code: bool = False  # nothing in the upload could be code
+    typed_text: str = ""  # if it is a link or text that was typed into the LMS, a hash of that
     incidental: bool = False  # a stray file, which counts as work only if its name is that of a student
     unread: tuple[str, ...] = ()  # the origins of files beside it that may hold work, and cannot be graded
     # Moodle's times come from a worksheet, which was given with the download or else before it.

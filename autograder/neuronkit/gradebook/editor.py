@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from neuronkit.gradebook.attempts import Attempt
 from neuronkit.gradebook.deadlines import section_extensions
 from neuronkit.gradebook.edits import Edit
 from neuronkit.gradebook.gradebook import Gradebook
@@ -23,6 +24,7 @@ from neuronkit.model.dates import read_extension, read_span, spell
 from neuronkit.model.errors import UserError
 from neuronkit.model.records import Hold
 from neuronkit.model.validation import suggestion
+from neuronkit.model.wording import listed
 
 MAX_TEXT = 10_000  # characters in a comment or a reason
 _BONUS = "To give more, allow bonus points (`--bonus` on the command line)."
@@ -222,8 +224,8 @@ class GradeEditor:
         """An empty `until` removes it."""
         row, policy = self.book.row(student), self._late_policy()
         deadline = _new_deadline(until, row.due or policy.due, row.extension, policy)
-        listed = self.book.snapshot().deadlines[student].extension or row.due or policy.due
-        return Edit("extension", student, text=deadline, reason=reason.strip(), deadline=listed)
+        in_config = self.book.snapshot().deadlines[student].extension or row.due or policy.due
+        return Edit("extension", student, text=deadline, reason=reason.strip(), deadline=in_config)
 
     def section_extension(self, section: str, until: str, reason: str) -> Edit:
         """An extension for whoever is in the section, now or later. It shortens nobody's own."""
@@ -271,8 +273,21 @@ class GradeEditor:
         newest = max(book.attempts.history().attempts)
         # Two students may each send a `hw1.py`.
         is_named = any(claim.name or personal_part(claim.id, book.assignment.name) for claim in attempt.claims)
+        if not is_named and file == attempt.origin:
+            attempt = self._only_unsettled(attempt)
         edit = Edit("settle", attempt.origin, "" if is_named else attempt.digest, text=student, reason=reason.strip())
         return self.save(replace(edit, seen={student: attempt.digest}, newest_attempt=newest))[0]
+
+    def _only_unsettled(self, latest: Attempt) -> Attempt:
+        """Of the versions of a file with no name in it, the one that staff can mean."""
+        stored = self.book.attempts.history().attempts.values()
+        versions = {each.digest: each for each in stored if each.origin == latest.origin} | {latest.digest: latest}
+        settled = {each.digest for each in self.book.settlements() if each.origin == latest.origin}
+        meant = [each for digest, each in versions.items() if digest not in settled] or list(versions.values())
+        if len(meant) > 1:
+            names = ", ".join(f"{each.name_among(meant)} (from {listed(each.sources)})" for each in meant)
+            raise UserError(f"Several files are called {latest.origin}. Name one of them: {names}.")
+        return meant[0]
 
     def unjudged(self) -> list[Row]:
         """Work that a decision about a file has brought in, or brought back."""

@@ -21,11 +21,12 @@ from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
 
 
-def learn_from(book: Gradebook, roster: Roster) -> None:
+def learn_from(book: Gradebook, kind: Target, roster: Roster) -> None:
     """Store what a file that is given for an export shows, so that later exports and the gradebook agree with it."""
-    _refuse_another_worksheet(book, roster)
-    with book.store.transaction():
-        book.rosters.note_export(book.assignment.name, roster)
+    if roster.system == kind:
+        _refuse_another_worksheet(book, roster)
+        with book.store.transaction():
+            book.rosters.note_export(book.assignment.name, roster)
 
 
 def _refuse_another_worksheet(book: Gradebook, roster: Roster) -> None:

@@ -221,7 +221,7 @@ class Gradebook:
         if any(row.submission.status == "missing" for row in rows.values()):
             roster, name = self.roster(), self.assignment.name
             column = self.last_export(name, roster.system).get("column", "") if roster else ""
-            excused = excused_in(roster, name, column, directory) if roster else ()
+            excused = excused_in(self.rosters, roster, name, column, directory) if roster else ()
             rows = with_missing_holds(rows, withdrawn, edit_state, directory, excused, self.settings.group_work)
         return Snapshot(revision, with_id_holds(rows, edit_state), withdrawn, edit_state, deadlines, unknown)
 

@@ -6,8 +6,9 @@ from datetime import datetime
 
 from neuronkit.gradebook.edits import EditState
 from neuronkit.gradebook.holds import held
+from neuronkit.gradebook.rosters import RosterStore
 from neuronkit.gradebook.rows import Row
-from neuronkit.lms.grade_column import maybe_excused
+from neuronkit.lms.grade_column import asked_for, grade_columns, maybe_excused, named_like
 from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.roster import Roster
 from neuronkit.model.records import Hold
@@ -35,10 +36,16 @@ MAYBE_EXCUSED = Hold("excused", "The LMS's gradebook excuses them from work that
 EXCUSED_SINCE = Hold("excused", "They were given 0 for missing work, and the LMS may have excused them since.", _AGAIN)
 
 
-def excused_in(roster: Roster, assignment: str, last_column: str, directory: Directory) -> set[str]:
-    """The ids of those whom the LMS's gradebook may excuse from this assignment."""
-    claims = map(Claim.of, maybe_excused(roster, assignment, last_column))
-    return {person.id for claim in claims for person in directory.match_person(claim).people}
+def excused_in(
+    rosters: RosterStore, roster: Roster, assignment: str, last_column: str, directory: Directory
+) -> set[str]:
+    """The ids of those whom the LMS's gradebook may excuse from this assignment, in any export that was seen."""
+    known, columns = rosters.with_every_column(roster)
+    if ours := asked_for(columns, last_column) + named_like(columns, assignment):
+        people = maybe_excused(known, ours)
+    else:
+        people = maybe_excused(roster, grade_columns(roster))
+    return {person.id for each in people for person in directory.match_person(Claim.of(each)).people}
 
 
 def with_missing_holds(
@@ -83,7 +90,9 @@ def _unclaimed_work(rows: Mapping[str, Row], directory: Directory, edits: EditSt
         return None
     left_alone = (edit for edit in edits.of_kind("dismiss") if edit.text == NOT_ON_THE_ROSTER)
     decided = {work for edit in (*edits.of_kind("settle"), *left_alone) for work in edit.seen.items()}
-    strangers = (row for row in rows.values() if not row.person and row.submission.status in (None, "unreadable"))
+    unlisted = (row for row in rows.values() if not row.person and row.submission.status != "missing")
+    # Where the roster suggests authors, it is they who are held.
+    strangers = (row for row in unlisted if directory.people.keys().isdisjoint(row.submission.candidates))
     attempts = (row.attempt for row in strangers if (row.student, row.attempt.digest) not in decided)
     times = (each.received for each in attempts if any(map(directory.could_be_anyone, each.claims)))
     return max((time.replace(microsecond=0) for time in times if time), default=None)

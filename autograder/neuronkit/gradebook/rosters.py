@@ -1,16 +1,25 @@
 """The course's class list, and the rosters that it was made from, as they are stored."""
 
-import json
 import os
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
 from neuronkit.gradebook.database import Codec, Store
 from neuronkit.lms.class_list import ClassList, RosterRole
+from neuronkit.lms.grade_column import grade_columns, is_excusal
+from neuronkit.lms.grade_sheet import Column
 from neuronkit.lms.roster import Person, Roster, read_roster
-from neuronkit.lms.systems import SYSTEMS
 
-_CLASS = Codec(ClassList)
+
+@dataclass(frozen=True)
+class SeenGrades:
+    """What an LMS's gradebook was last seen to hold."""
+
+    titles: dict[str, str] = field(default_factory=dict)  # by each column's key
+    cells: dict[str, dict[str, str]] = field(default_factory=dict)  # by person, and then by column
+
+
+_CLASS, _SEEN = Codec(ClassList), Codec(SeenGrades)
 
 
 class RosterStore:
@@ -40,38 +49,55 @@ class RosterStore:
         before = self.class_list()
         if role == "update" and not again and any(self._file(n)[1] == content for n in before.rosters(assignment)):
             return
+        is_old = not again and bool(self._store.rows("SELECT 1 FROM rosters WHERE content = ?", content))
         query = "INSERT INTO rosters VALUES (NULL, ?, ?, ?)"
         number = self._store.insert(query, assignment, os.fsencode(filename), content)
         self.save(before.updated(self.parse(filename, content), number, assignment, role))
-        self._note_grades(self.parse(filename, content))
+        self._note_grades(self.parse(filename, content), keep_excusals=is_old)
 
     def note_export(self, assignment: str, roster: Roster) -> None:
-        """Keep the excusals, extensions and uploads that a file for an export shows. Nobody joins or leaves by it."""
-        self._note_grades(roster)
+        """Keep the excusals, extensions and uploads that a file for an export shows.
+
+        It may be an old file, so it takes none of these away, and nobody joins or leaves by it.
+        """
+        self._note_grades(roster, keep_excusals=True)
         if roster.kind == "moodle-worksheet":
             self.save(self.class_list().with_later_dates(roster, assignment))
 
-    def _newest_grades(self, roster: Roster) -> dict[str, dict[str, str]]:
-        """What this LMS's gradebook was last seen to hold, by person and column."""
-        return dict(json.loads(self._store.recall("", f"{roster.kind} grades") or "{}"))
+    def _seen(self, roster: Roster) -> SeenGrades:
+        record = self._store.recall("", f"{roster.kind} gradebook")
+        return _SEEN.load(record) if record else SeenGrades()
 
-    def _note_grades(self, roster: Roster) -> None:
-        if columns := _grade_columns(roster):
-            grades = self._newest_grades(roster)
+    def _note_grades(self, roster: Roster, *, keep_excusals: bool) -> None:
+        if columns := _columns_by_key(roster):
+            seen = self._seen(roster)
+            seen.titles.update({key: column.title for key, column in columns.items()})
             for person in roster.people:
-                grades.setdefault(person.id, {}).update({name: person.row.cells[at] for name, at in columns.items()})
-            self._store.remember("", f"{roster.kind} grades", json.dumps(grades))
+                cells = seen.cells.setdefault(person.id, {})
+                kept = {key: cell for key, cell in cells.items() if keep_excusals and is_excusal(cell)}
+                cells |= {key: person.row.cells[column.index] for key, column in columns.items()} | kept
+            self._store.remember("", f"{roster.kind} gradebook", _SEEN.dump(seen))
 
     def _with_newest_grades(self, roster: Roster) -> Roster:
         """A gradebook that was exported later, for whatever assignment, shows who has been excused since."""
-        columns, grades = _grade_columns(roster), self._newest_grades(roster)
+        keys, seen = {column.index: key for key, column in _columns_by_key(roster).items()}, self._seen(roster)
 
-        def refreshed(person: Person) -> Person:
-            newest = {columns[name]: cell for name, cell in grades.get(person.id, {}).items() if name in columns}
-            cells = tuple(newest.get(at, cell) for at, cell in enumerate(person.row.cells))
-            return replace(person, row=replace(person.row, cells=cells))
+        def refreshed(person: Person) -> list[str]:
+            newest = seen.cells.get(person.id, {})
+            return [newest.get(keys.get(index, ""), cell) for index, cell in enumerate(person.row.cells)]
 
-        return replace(roster, people=tuple(map(refreshed, roster.people))) if grades else roster
+        return _with_cells(roster, refreshed) if seen.cells else roster
+
+    def with_every_column(self, roster: Roster) -> tuple[Roster, list[Column]]:
+        """The roster with the grade columns of the LMS's other exports added to its rows, and all those columns."""
+        own, seen = _columns_by_key(roster), self._seen(roster)
+        others = [key for key in seen.titles if key not in own]
+        added = [Column(at, key, seen.titles[key], id=key) for at, key in enumerate(others, len(roster.table.header))]
+
+        def extended(person: Person) -> list[str]:
+            return [*person.row.cells, *(seen.cells.get(person.id, {}).get(key, "") for key in others)]
+
+        return _with_cells(roster, extended) if others else roster, [*own.values(), *added]
 
     def files(self) -> list[tuple[str, bytes]]:
         """The name and content of every roster that was ever given."""
@@ -107,7 +133,11 @@ def _joined(roster: Roster, others: list[Roster]) -> Roster:
     return replace(roster, people=tuple(people.values()))
 
 
-def _grade_columns(roster: Roster) -> dict[str, int]:
-    """Where each grade column is, by what it is called in any export. A worksheet is no export of the gradebook."""
-    columns = SYSTEMS[roster.kind].grade_columns(roster) if roster.kind in SYSTEMS else ()
-    return {column.id or column.header: column.index for column in columns}
+def _columns_by_key(roster: Roster) -> dict[str, Column]:
+    """The grade columns, by what each is called in any export. A worksheet is no export of the gradebook."""
+    return {column.id or column.header: column for column in grade_columns(roster) if roster.kind != "moodle-worksheet"}
+
+
+def _with_cells(roster: Roster, cells: Callable[[Person], list[str]]) -> Roster:
+    people = (replace(person, row=replace(person.row, cells=tuple(cells(person)))) for person in roster.people)
+    return replace(roster, people=tuple(people))

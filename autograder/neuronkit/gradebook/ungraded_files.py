@@ -12,7 +12,6 @@ from neuronkit.model.records import Hold, StudentGrade
 
 _KEEP = "To let the total stand, run `neuronkit decide files keep [STUDENT...]`."
 _LOOK = f"`neuronkit history STUDENT` names it. Ask for another copy, and grade that. {_KEEP}"
-_TYPED = (".html", ".txt")  # how the LMSs save a link, or text that was typed into them
 _ANY_ZONE = timedelta(days=1)  # more than any zone is ahead of UTC
 
 
@@ -22,8 +21,8 @@ def file_holds(row: Row, contenders: Sequence[Row], zone: tzinfo) -> Iterator[Ho
     unread = [each.submission.origin for each in contenders if each is not row and each.grade.status == "unreadable"]
     yield from unread_holds(row.grade, [*unread, *(name for each in contenders for name in each.attempt.unread)])
     last = row.attempts[-1] if row.attempts else row.attempt
-    if last.no_code and last.origin.lower().endswith(_TYPED) and _lost_points(row.grade):
-        yield _hold("Their latest attempt is a link or typed text, which may hold newer work.", _LOOK, last.origin)
+    if last.typed_text and _lost_points(row.grade):
+        yield _hold("Their latest attempt is a link or typed text, which may hold newer work.", _LOOK, last.typed_text)
 
 
 def unread_holds(grade: StudentGrade, unread: Iterable[str]) -> Iterator[Hold]:

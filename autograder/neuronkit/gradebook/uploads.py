@@ -1,13 +1,16 @@
 """From a download's files to the attempts that are stored. Every script and notebook is kept, not only the work."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 from typing import Literal
 
 from neuronkit.gradebook.attempts import Attempt
+from neuronkit.lms.archives import RefusedError
 from neuronkit.lms.identity import Claim, Directory
 from neuronkit.lms.moodle import worksheet_entry
 from neuronkit.lms.roster import Person, Roster
@@ -17,9 +20,11 @@ from neuronkit.model.dates import spell
 from neuronkit.model.errors import UserError
 from neuronkit.model.records import Submission, Work
 from neuronkit.model.wording import listed
+from neuronkit.source.document import MAX_FILE_BYTES
 
 MAX_STUDENTS = 50_000
 _NOT_THE_WORK = "not the work"
+_TYPED = (".html", ".txt")  # how the LMSs save a link, or text that was typed into them
 _EACH_UP_TO = 5  # skipped files of one name, across the class, that get a line each
 _MOST_PER_STUDENT = 20
 
@@ -92,6 +97,7 @@ class UploadReader:
             no_code = not any(map(could_be_work, files))
             source = next((file for file in files if no_code and not file.entry.clutter), choice.source)
             attempt = self._attempt(source, Submission("", status=choice.status, message=choice.message))
+            attempt = replace(attempt, typed_text=_typed_text(source) if no_code else "")
             yield replace(attempt, no_code=no_code, incidental=all(file.incidental for file in files)), None
         for file, work in finder.every_work():
             attempt = replace(self._attempt(file, Submission("")), unread=choice.unread)
@@ -152,6 +158,13 @@ class UploadReader:
                 continue
             for origin, student in files:
                 yield replace(kind, origin=origin, reason=f"{kind.reason}; it lies beside the work of {student}")
+
+
+def _typed_text(file: SubmittedFile) -> str:
+    with suppress(RefusedError):
+        if file.origin.lower().endswith(_TYPED):
+            return hashlib.sha256(file.entry.read(MAX_FILE_BYTES)).hexdigest()
+    return ""
 
 
 def _by_time(files: Sequence[SubmittedFile]) -> list[list[SubmittedFile]]:

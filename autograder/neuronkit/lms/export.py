@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
-from neuronkit.lms.grade_column import asked_for, is_excused, is_unassigned, named_like
+from neuronkit.lms.grade_column import asked_for, grade_columns, is_excused, is_unassigned, named_like
 from neuronkit.lms.grade_sheet import Column, read_amount
 from neuronkit.lms.identity import Claim, Directory, Match
 from neuronkit.lms.naming import personal_part
@@ -164,7 +164,7 @@ def fill_column(assignment: AssignmentGrades, roster: Roster) -> FilledColumn:
 
 
 def _find_column(assignment: AssignmentGrades, roster: Roster) -> Column:
-    columns, wanted = list(SYSTEMS[roster.system].grade_columns(roster)), assignment.options.column
+    columns, wanted = grade_columns(roster), assignment.options.column
     if not columns:
         raise UserError(
             f"{roster.table.filename} has no grade column. Create the assignment in the LMS, marked in points, "

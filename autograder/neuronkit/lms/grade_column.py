@@ -10,6 +10,10 @@ from neuronkit.lms.table import label, tidy
 _EXCUSED = ("ex", "excused", "exempt", "exempted")
 
 
+def grade_columns(roster: Roster) -> list[Column]:
+    return list(SYSTEMS[roster.system].grade_columns(roster)) if roster.system in SYSTEMS else []
+
+
 def asked_for(columns: list[Column], wanted: str) -> list[Column]:
     exact = [column for column in columns if tidy(wanted) in (tidy(column.header), column.title, column.id)]
     near = [column for column in columns if label(wanted) in (label(column.header), label(column.title))]
@@ -22,18 +26,20 @@ def named_like(columns: list[Column], assignment_name: str) -> list[Column]:
     return exact or [column for column in columns if re.search(rf"(?i)(?<![^\W_]){words}(?![^\W_])", column.title)]
 
 
+def is_excusal(cell: str) -> bool:
+    return tidy(cell).casefold() in _EXCUSED
+
+
 def is_excused(person: Person, column: Column) -> bool:
-    return person.row.text(column.index).casefold() in _EXCUSED
+    return is_excusal(person.row.text(column.index))
 
 
 def is_unassigned(person: Person, roster: Roster, column: Column) -> bool:
     return roster.kind == "canvas" and person.row.text(column.index).casefold() == "n/a"
 
 
-def maybe_excused(roster: Roster, assignment_name: str, last_column: str) -> list[Person]:
-    """Those who are excused in any column that may be this assignment's, or were set the work of none."""
-    columns = list(SYSTEMS[roster.system].grade_columns(roster)) if roster.system in SYSTEMS else []
-    columns = asked_for(columns, last_column) + named_like(columns, assignment_name) or columns
+def maybe_excused(roster: Roster, columns: list[Column]) -> list[Person]:
+    """Those who are excused in any of the columns, or were set the work of none."""
     return [
         person
         for person in (roster.people if columns else ())

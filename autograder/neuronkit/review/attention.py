@@ -225,7 +225,8 @@ def settle() -> Response:
     ctx = context()
     row = ctx.posted_rows()[0]
     choices = {str(index): choice for index, choice in enumerate(ctx.book.choices(row))}
-    origin, student = choices.get(typed("choice")) or (row.submission.origin, ctx.book.identify(typed("student")))
+    shown = row.attempt.name_among(row.attempts) if row.attempt.digest else row.submission.origin
+    origin, student = choices.get(typed("choice")) or (shown, ctx.book.identify(typed("student")))
     edit = ctx.editor.settle(origin, student)
     ctx.site.regrade(ctx.editor.unjudged())
     return saved([edit])

@@ -68,7 +68,7 @@ def upload() -> Response | tuple[str, int]:
     try:
         if not file or not file.filename:
             raise UserError(f"Choose a file under {_CONTROLS.roster} first.")
-        learn_from(context().book, roster := read_roster(file.filename, file.read()))
+        learn_from(context().book, kind, roster := read_roster(file.filename, file.read()))
         context().site.uploads.append((key, roster))
     except UserError as error:
         return _page(kind, fault=str(error)), 400

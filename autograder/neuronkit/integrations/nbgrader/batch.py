@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook, Student
-from nbgrader.utils import parse_utc
 
 from neuronkit.gradebook.holds import held
 from neuronkit.gradebook.rows import UNFINISHED
@@ -17,13 +16,12 @@ from neuronkit.gradebook.scoring import score
 from neuronkit.gradebook.ungraded_files import unread_holds
 from neuronkit.integrations.handed_in import HandedIn, find_work
 from neuronkit.integrations.nbgrader import suites_of
-from neuronkit.integrations.nbgrader.course import RECEIPTS, edits_marker, folder_of, write_step
+from neuronkit.integrations.nbgrader.course import RECEIPTS, edits_marker, folder_of, time_handed_in, write_step
 from neuronkit.integrations.nbgrader.notebook import autograded_notebook
 from neuronkit.integrations.nbgrader.recorder import Recorder
 from neuronkit.judge.pool import cores, judge_all
 from neuronkit.lms.work_finder import Surveyor
 from neuronkit.model.course import Course
-from neuronkit.model.files import decode
 from neuronkit.model.records import Hold, Judgement, StudentGrade, Work
 
 _JOBS = min(cores(), 4)  # more would only wait for nbgrader's database
@@ -107,13 +105,12 @@ class Batch:
         self._recorder.record(grade.student, grade, self._timestamp(grade.student), own_penalty=False)
 
     def _timestamp(self, student: str) -> datetime | None:
-        path = self._folder("submitted", student) / RECEIPTS[0]
+        folder = self._folder("submitted", student)
         try:
-            time: datetime | None = parse_utc(decode(path.read_bytes()).strip()) if path.is_file() else None
+            return time_handed_in(folder)
         except (ValueError, OverflowError):
-            self._log.warning("%s holds no readable time, so that work's lateness is unknown.", path)
+            self._log.warning("%s holds no readable time, so that work's lateness is unknown.", folder / RECEIPTS[0])
             return None
-        return time
 
     def _run_hook(self, hook: Any, student: str) -> None:
         self._converter.notebooks = sorted(map(str, self._folder("submitted", student).glob("*.ipynb")))

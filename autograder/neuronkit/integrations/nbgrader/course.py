@@ -2,11 +2,12 @@
 
 import contextlib
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from neuronkit.model.errors import UserError
-from neuronkit.model.files import write_atomically
+from neuronkit.model.files import decode, write_atomically
 
 CONFIG_NAME = "nbgrader_config.py"
 # The exchange writes these beside a submission, and needs them beside its feedback.
@@ -36,6 +37,14 @@ def open_course(folder: Path) -> Any:
 def folder_of(coursedir: Any, step: str, student: str, assignment_name: str) -> Path:
     """`step` is "source", "submitted", "autograded" or "feedback", which a course may call something else."""
     return Path(coursedir.format_path(getattr(coursedir, f"{step}_directory"), student, assignment_name))
+
+
+def time_handed_in(submitted: Path) -> datetime | None:
+    """In UTC, with no zone, or None if the folder has no receipt. Raises ValueError or OverflowError."""
+    from nbgrader.utils import parse_utc
+
+    path = submitted / RECEIPTS[0]
+    return parse_utc(decode(path.read_bytes()).strip()) if path.is_file() else None
 
 
 def edits_marker(autograded: Path) -> Path:
