@@ -324,3 +324,71 @@ def test_an_excusal_from_other_work_ends_as_a_doubt_once_the_column_is_known(emp
 def test_with_no_roster_nobody_is_unmatched(empty):
     files = {"ada/single-neuron/hw.py": work(), "eli/single-neuron/": ""}
     assert (empty.graded("submitted", files), holds(empty)) == ({"ada": 85, "eli": None}, {})
+
+
+def test_a_student_who_was_left_blank_gets_0_only_by_name(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)"))
+    decide(empty, "missing", "blank", ["44"])
+    assert exported(empty, zero_missing=True)[1] == {"Lin, Ada": "85", "Li, Bo": "85", "Ng, Cy": "0"}
+    for whole_term in ([], ["--all"]):
+        empty.run("export", "--to", "csv", "--zero-missing", "--out", "out.csv", *whole_term)
+        rows = list(csv.DictReader((empty.root / "out.csv").read_text("utf-8").splitlines()))
+        assert [row["single-neuron" if whole_term else "total"] for row in rows] == ["85", "85", "0", ""]
+    decide(empty, "missing", "zero")
+    assert [grade.total for grade in empty.book().grades()] == [85, 85, 0, None]
+    assert "name any that you mean: 44" in empty.run("decide", "missing", "zero", fails=True)
+    assert "now has 0 of" in empty.run("decide", "missing", "zero", "dee")
+
+
+def test_an_export_that_was_never_seen_takes_no_excusal_back(empty):
+    empty.graded("all.zip", {ADA: work(), BO: work()}, canvas("Homework (7)", bo="EX", dee="EX"))
+    other, expected = canvas("Homework (7)"), {"Lin, Ada": "85", "Ng, Cy": "0"}
+    assert exported(empty, roster=other, zero_missing=True)[1] == expected
+    empty.write("other.csv", other)
+    assert "42, 44. They stay excused" in empty.run("grade", "--roster", "other.csv")
+    assert (exported(empty, zero_missing=True)[1], holds(empty)) == (expected, {"44": ["excused"]})
+    assert "no longer excused" in empty.run("grade", "--roster", "other.csv", "--amend")
+    assert exported(empty, roster=other, zero_missing=True)[1] == expected | {"Li, Bo": "85", "Roy, Dee": "0"}
+
+
+@pytest.mark.parametrize("marks", [[""], ["_LATE", ""], ["_LATE", "", "_LATE"]])
+def test_late_work_that_canvas_calls_on_time_may_have_an_extension_there(empty, marks):
+    empty.configure(new=LATE)
+    times = empty.write("times.csv", "student_id,submitted_at\nada,2025-03-04 09:00\nbo,2025-03-04 09:00\n")
+    for index, mark in enumerate(marks):
+        files = {f"linada{mark}_41_901_hw.py": work(), "libo_LATE_42_902_hw.py": work(), "ngcy_43_903_hw.py": work()}
+        totals = empty.graded(f"{index}.zip", files, canvas("Homework (7)"), times=None if index else times)
+    assert (totals, holds(empty)) == ({"41": None, "42": 75, "43": 85, "44": None}, {"41": ["deadline"]})
+    assert "What is waiting: `deadline`" in empty.run("decide", "late", "none", fails=True)
+    assert "now has 85 of" in empty.run("extension", "ada", "1 day")
+    empty.run("undo", "1")
+    decide(empty, "deadline", "keep")
+    assert empty.book().row("41").grade.total == 75
+
+
+def test_the_best_attempt_is_unknown_while_its_deadline_is(empty):
+    empty.configure(new="    attempt: best" + LATE.replace("per_day: 10", "per_day: 50"))
+    lower = empty.graded("first.zip", {ADA: work(**SUMMED), BO: work()}, canvas("Homework (7)"))["41"]
+    times = empty.write("times.csv", "student_id,submitted_at\nada,2025-03-04 09:00\n")
+    assert empty.graded("second.zip", {"linada_41_950_hw.py": work(), BO: work()}, times=times)["41"] is None
+    decide(empty, "deadline", "keep")
+    assert empty.book().row("41").grade.total == lower > 35
+
+
+def test_the_choice_of_a_column_reaches_the_notes_and_the_results_at_once(empty):
+    empty.graded("all.zip", {ADA: work()}, canvas("Quiz (6)", "Homework (7)", cy="EX,"))
+    assert "No total" not in empty.run("export", "--to", "canvas", "--column", "Homework", "--out", "out.csv")
+    assert empty.students()["43"]["holds"] == []
+
+
+def test_an_export_to_the_worksheet_leaves_the_gradebooks_column_remembered(empty):
+    empty.graded("all.zip", {IN_MOODLE: work()}, worksheet("2025-03-01 09:00"))
+    header = (
+        "First name,Last name,Email address,Quiz: One (Real),Assignment: Two (Real),Last downloaded from this course"
+    )
+    empty.write("all.csv", f"{header}\nAda,Lin,ada@x.edu,-,-,1\nBo,Li,bo@x.edu,-,-,1\n")
+    to_gradebook = "export", "--to", "moodle", "--roster", "all.csv", "--out", "out.csv"
+    assert "in an export without --all" in empty.run(*to_gradebook, "--all", fails=True)
+    empty.run(*to_gradebook, "--column", "Two")
+    assert exported(empty, "moodle")[1] == {"Ada Lin": "85"}
+    assert "Assignment: Two" in empty.run(*to_gradebook, "--all")

@@ -72,6 +72,7 @@ def export(
     files = {
         out: export_term(books, kind, options, people) if whole_term else export_grades(book, kind, options, people)
     }
+    book.publish()  # The column that was chosen may have settled who is excused.
     if feedback:
         files[feedback] = export_feedback(book, kind)
     for path, exported in files.items():

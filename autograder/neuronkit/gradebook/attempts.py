@@ -26,6 +26,7 @@ class Attempt:
     typed_text: str = ""  # if it is a link or text that was typed into the LMS, a hash of that
     incidental: bool = False  # a stray file, which counts as work only if its name is that of a student
     unread: tuple[str, ...] = ()  # the origins of files beside it that may hold work, and cannot be graded
+    on_time_in_canvas: bool = False  # a zip had it with no mark of lateness; worked out when the history is read
     # Moodle's times come from a worksheet, which was given with the download or else before it.
     worksheet: Literal["", "given", "remembered"] = ""
     files: dict[str, str] = field(default_factory=dict)  # the hash of each helper, and of the work itself under ""
@@ -98,10 +99,14 @@ class AttemptStore:
         with self._store.reading():
             attempts, query = self._attempts(), "SELECT work, kind, essence FROM surveys WHERE assignment = ?"
             contents = {work: Content(*found) for work, *found in self._store.rows(query, self._assignment)}
+            for number, attempt in attempts.items():
+                sent = attempt.submission
+                if sent.lms.get("system") == "canvas" and not (sent.marked_late or sent.submitted_at):
+                    attempts[number] = replace(attempt, on_time_in_canvas=True)
             for number, at in self._store.rows("SELECT attempt, at FROM times"):
-                if attempt := attempts.get(number):
-                    timed = replace(attempt.submission, submitted_at=datetime.fromisoformat(at))
-                    attempts[number] = replace(attempt, submission=timed)
+                if untimed := attempts.get(number):
+                    timed = replace(untimed.submission, submitted_at=datetime.fromisoformat(at))
+                    attempts[number] = replace(untimed, submission=timed)
             return AttemptHistory(attempts, self.downloads(), contents)
 
     def _attempts(self) -> dict[int, Attempt]:

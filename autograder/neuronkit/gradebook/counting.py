@@ -161,6 +161,10 @@ def _dated(uploads: list[_Upload]) -> list[_Upload]:
             upload = replace(upload, files=tuple(files), time=None)
         own.append(upload)
     told: dict[tuple[frozenset[str], int], _Upload] = {}
+    on_time = {(each.content, each.number) for each in own if each.work[0].on_time_in_canvas}
+    for index, upload in enumerate(own):
+        if upload.time and (upload.content, upload.number) in on_time:
+            own[index] = replace(upload, files=tuple(replace(file, on_time_in_canvas=True) for file in upload.files))
     for upload in sorted(own, key=lambda each: (each.time.timestamp() if each.time else 0, each.number)):
         if upload.time or upload.number:
             told[upload.content, upload.number] = told[upload.content, 0] = upload

@@ -29,7 +29,12 @@ from neuronkit.model.wording import listed
 MAX_TEXT = 10_000  # characters in a comment or a reason
 _BONUS = "To give more, allow bonus points (`--bonus` on the command line)."
 # The doubts that staff can only accept as they are, and what the history calls each.
-_ACCEPTABLE = {"id": "Student id in doubt", "files": "Files that were not graded", "repair": "Mark before a repair"}
+_ACCEPTABLE = {
+    "deadline": "Penalty for work that is on time in Canvas",
+    "id": "Student id in doubt",
+    "files": "Files that were not graded",
+    "repair": "Mark before a repair",
+}
 # What `decide` takes for each kind of doubt. Where nothing is listed, it takes a late penalty.
 _DECISIONS = {
     "late": (),
@@ -147,17 +152,18 @@ class GradeEditor:
         return [self.reconsider(edit, keep=decision == "keep", reason=reason) for edit in doubted]
 
     def _waiting(self, kind: str, students: Collection[str]) -> list[Row]:
-        waiting = []
-        for row in map(self.book.row, dict.fromkeys(students or self.book.snapshot().rows)):
+        waiting, rows = [], list(map(self.book.row, dict.fromkeys(students or self.book.snapshot().rows)))
+        for row in rows:
             kinds = [hold.kind for hold in row.grade.holds]
-            # A missing student with a hold may deserve no zero, so they get one only by name.
             status = row.submission.status if kinds else row.grade.status
-            if kind in kinds or (kind == status and (students or not kinds)):
+            if kind in kinds or (kind == status and (students or row.grade.is_plainly_missing)):
                 waiting.append(row)
             elif students:
-                raise UserError(f"There is nothing to decide as `{kind}` for {row.student}.")
+                raise UserError(f"There is nothing to decide as `{kind}` for {row.student}.{_other_doubts([row])}")
         if not waiting:
-            raise UserError(f"There is nothing to decide as `{kind}`.")
+            by_name = [row.student for row in rows if row.grade.status == kind]
+            advice = f" These are held back or were left blank, so name any that you mean: {listed(by_name)}."
+            raise UserError(f"There is nothing to decide as `{kind}`.{advice if by_name else _other_doubts(rows)}")
         return waiting
 
     def penalty(self, student: str, penalty: str, reason: str = "") -> Edit:
@@ -315,6 +321,11 @@ def _new_deadline(until: str, due: datetime, had: datetime | None, policy: LateS
             "Give the date that you mean.",
         )
     return deadline.isoformat()
+
+
+def _other_doubts(rows: list[Row]) -> str:
+    kinds = {f"`{hold.kind}`": None for row in rows for hold in row.grade.holds if hold.kind in _DECISIONS}
+    return f" What is waiting: {listed(kinds)}." if kinds else ""
 
 
 def _accepting(row: Row, hold: Hold, reason: str) -> Edit:

@@ -41,14 +41,19 @@ def export_grades(
         _refuse_another_worksheet(book, roster)
     stored = None if roster else book.rosters.latest(book.assignment.name, kind)
     is_older = bool(stored and not stored[1])
-    grades = replace(assignment_grades(book, kind, options), roster_is_older=is_older, roster_is_shared=is_older)
+    grades = assignment_grades(book, kind, options, roster)
+    grades = replace(grades, roster_is_older=is_older, roster_is_shared=is_older)
     if roster and roster.kind == "moodle-worksheet":
         grades = replace(grades, grades=_held_for_newer_uploads(book, grades.grades, roster))
-    exported = export(kind, [grades], roster or (stored[0] if stored else book.roster()))
-    for column in exported.columns if remember else ():
+    roster = roster or (stored[0] if stored else book.roster())
+    exported = export(kind, [grades], roster)
+    # A worksheet has only one column, which must not displace the one that was chosen in the gradebook.
+    for column in exported.columns if remember and roster and roster.kind != "moodle-worksheet" else ():
         chosen = {"column": column.id or column.title, "out_of": grades.options.out_of if not column.maximum else None}
         is_chosen = bool(options.column or (grades.column_was_chosen and grades.last_column == chosen["column"]))
-        book.store.remember(book.assignment.name, f"{kind} column", json.dumps(chosen | {"guessed": not is_chosen}))
+        if (record := chosen | {"guessed": not is_chosen}) != book.last_export(book.assignment.name, kind):
+            with book.store.transaction():
+                book.store.remember(book.assignment.name, f"{kind} column", json.dumps(record))
     if is_older:
         exported.notes.append("The file starts from a roster that was given with another assignment.")
     return exported
@@ -66,7 +71,8 @@ def _held_for_newer_uploads(book: Gradebook, grades: Sequence[StudentGrade], wor
     return [held(grade, holds.get(grade.student, ())) for grade in grades]
 
 
-def assignment_grades(book: Gradebook, kind: Target, options: Options) -> AssignmentGrades:
+def assignment_grades(book: Gradebook, kind: Target, options: Options, given: Roster | None = None) -> AssignmentGrades:
+    """`given` is a file that was chosen for this export, in place of the stored roster."""
     name, names = book.assignment.name, book.course.config.assignments
     last = {each: book.last_export(each, kind) for each in names}
     mine, worksheet = last.pop(name), book.roster("moodle") if kind == "moodle" else None
@@ -86,6 +92,7 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options) -> Assign
         last_column=mine.get("column", ""),
         column_was_chosen=not mine.get("guessed"),
         outdated=_outdated(book),
+        excused_before=book.rosters.lacking_excusals(given) if given else (),
         others=[*last, *(each["column"] for each in last.values() if each)],
         worksheet=worksheet if worksheet and worksheet.kind == "moodle-worksheet" else None,
         without_work={student for student, row in rows.items() if row.submission.status == "missing"},
@@ -139,9 +146,9 @@ def export_term(books: Sequence[Gradebook], kind: Target, options: Options, rost
             f"Give a fresh export of {kind.title()}'s whole gradebook with --roster. "
             "Where a student has no total, the file repeats its cell, since an empty one would erase a grade."
         )
-    return export(
-        kind, [replace(assignment_grades(book, kind, options), roster_is_shared=True) for book in books], roster
-    )
+    options = replace(options, controls=replace(options.controls, column="--column, in an export without --all"))
+    grades = [replace(assignment_grades(book, kind, options, roster), roster_is_shared=True) for book in books]
+    return export(kind, grades, roster)
 
 
 def _term_rows(books: Sequence[Gradebook], zero_missing: bool) -> list[list[Value]]:

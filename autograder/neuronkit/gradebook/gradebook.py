@@ -13,7 +13,7 @@ from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import CHANGED_WORK, by_hold, find_holds, held
+from neuronkit.gradebook.holds import CHANGED_WORK, ON_TIME_IN_CANVAS, by_hold, find_holds, held
 from neuronkit.gradebook.lateness import lateness
 from neuronkit.gradebook.missing_work import excused_in, with_missing_holds
 from neuronkit.gradebook.publisher import Publisher
@@ -296,6 +296,7 @@ def _promise(row: Row, policy: LateSettings | None, highest_penalty: float | Non
     scores = ((mark, mark.machine if mark.overridden else mark.score) for mark in grade.marks.values())
     earned = sum(mark.max if points is None else points for mark, points in scores)
     penalty = grade.max * lateness(row.submission, policy, row.extension).percent / 100
+    penalty = 0.0 if ON_TIME_IN_CANVAS in grade.holds else penalty
     penalty = penalty if highest_penalty is None else min(penalty, highest_penalty)
     return round(max(earned - penalty, 0.0), 6), grade.total is not None
 

@@ -21,8 +21,15 @@ MARKED_LATE = Hold(
 MAYBE_LATE = Hold(
     "untimed",
     "The work may be late, because the time at which it was handed in is unknown.",
-    "Grade the download again with its times, such as Moodle's worksheet, "
+    "Grade Moodle's download and its worksheet in one command, give the times with `neuronkit grade --times FILE`, "
     f"or run `neuronkit decide untimed PENALTY [STUDENT...]`. {_PENALTIES}",
+)
+ON_TIME_IN_CANVAS = Hold(
+    "deadline",
+    "The work is late by the deadline here, but Canvas does not mark it late, so it may have an extension there.",
+    "Give the extension here too with `neuronkit extension`, "
+    "or run `neuronkit decide deadline keep [STUDENT...]` to let the penalty stand.",
+    basis="deadline:",
 )
 CHANGED_WORK = Hold(
     "changed",
@@ -67,6 +74,8 @@ def find_holds(
             yield from _penalty_holds(penalty, attempt, edits, extension or policy.due)
     elif attempt.submission.submitted_at is None and not edits.waived(attempt.student, attempt.digest):
         yield from _untimed_holds(attempt, policy, extension)
+    elif grade.late_penalty and attempt.on_time_in_canvas:
+        yield from edits.undecided([ON_TIME_IN_CANVAS], attempt.student, attempt.digest)
 
 
 def doubted_edits(kind: str, edits: EditState, attempt: Attempt) -> list[Edit]:

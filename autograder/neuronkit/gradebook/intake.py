@@ -99,7 +99,12 @@ class Intake:
             if role == "update" and not amend:
                 refuse_other_numbers(self._book, file[0], map(Claim.of, self._roster.people))
             self._check_roster(self._roster, before, role)
+            lacking = rosters.lacking_excusals(self._roster)
             rosters.add(self._name, *file, role, again=bool(amend))
+            if students := listed(sorted({student for student, _ in lacking})):
+                kept = "They stay excused. If that was taken back, give this roster again with --amend."
+                outcome = kept if rosters.lacking_excusals(self._roster) else "They are no longer excused."
+                self.report.notes.append(f"{file[0]} lacks an excusal that was seen before, for: {students}. {outcome}")
         rosters.save(rosters.class_list().fixed_for(self._name))
         if amend is False:
             rosters.save(rosters.class_list().with_places_from(before, self._name))

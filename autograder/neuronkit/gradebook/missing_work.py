@@ -62,17 +62,18 @@ def with_missing_holds(
     checked, namesakes = dict(rows), {person.id for name in gone for person in directory.named(name)}
     for row in (row for row in rows.values() if row.submission.status == "missing"):
         is_excused = bool(row.person and row.person.deadlines and row.person.deadlines.excused)
-        zero = edits.current.get(("missing", row.student, ""))
-        if row.grade.status == "missing":
+        grade, decided = row.grade, edits.current.get(("missing", row.student, ""))
+        if grade.status == "missing":
+            grade = replace(grade, left_blank=bool(decided and decided.seen))  # Removing a 0 decides nothing.
             doubts = [MAYBE_EXCUSED] * (row.student in in_gradebook) + [IN_A_GROUP] * unnamed
             doubts += [MAYBE_THE_AUTHOR] * bool(unclaimed) + [WITHDRAWN_NAMESAKE] * (row.student in namesakes)
             doubts = [EXCUSED] if is_excused else doubts
-        elif zero and zero.points == 0:  # Only what has come to light since staff gave the 0 is a doubt.
-            doubts = [EXCUSED_SINCE] * ((is_excused or row.student in in_gradebook) and not zero.excused)
-            doubts += [MAYBE_THE_AUTHOR] * bool(zero.at and unclaimed and zero.at < unclaimed)
+        elif decided and decided.points == 0:  # Only what has come to light since staff gave the 0 is a doubt.
+            doubts = [EXCUSED_SINCE] * ((is_excused or row.student in in_gradebook) and not decided.excused)
+            doubts += [MAYBE_THE_AUTHOR] * bool(decided.at and unclaimed and decided.at < unclaimed)
         else:
             continue
-        checked[row.student] = replace(row, grade=held(row.grade, doubts))
+        checked[row.student] = replace(row, grade=held(grade, doubts))
     return checked
 
 

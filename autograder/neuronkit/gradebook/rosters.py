@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from neuronkit.gradebook.database import Codec, Store
 from neuronkit.lms.class_list import ClassList, RosterRole
-from neuronkit.lms.grade_column import grade_columns, is_excusal
+from neuronkit.lms.grade_column import grade_columns, is_excusal, is_excused
 from neuronkit.lms.grade_sheet import Column
 from neuronkit.lms.roster import Person, Roster, read_roster
 
@@ -49,11 +49,22 @@ class RosterStore:
         before = self.class_list()
         if role == "update" and not again and any(self._file(n)[1] == content for n in before.rosters(assignment)):
             return
-        is_old = not again and bool(self._store.rows("SELECT 1 FROM rosters WHERE content = ?", content))
         query = "INSERT INTO rosters VALUES (NULL, ?, ?, ?)"
         number = self._store.insert(query, assignment, os.fsencode(filename), content)
-        self.save(before.updated(self.parse(filename, content), number, assignment, role))
-        self._note_grades(self.parse(filename, content), keep_excusals=is_old)
+        roster = self.parse(filename, content)
+        self.save(before.updated(roster, number, assignment, role))
+        # A file does not say when it was exported. Only a pull, which brings deadlines too, is surely the newest.
+        self._note_grades(roster, keep_excusals=not (again or roster.people[0].deadlines))
+
+    def lacking_excusals(self, roster: Roster) -> set[tuple[str, int]]:
+        """The excusals on record that this export does not show, each as a person's id and a column's index."""
+        seen, columns = self._seen(roster), _columns_by_key(roster)
+        return {
+            (person.id, columns[key].index)
+            for person in roster.people
+            for key, cell in seen.cells.get(person.id, {}).items()
+            if is_excusal(cell) and key in columns and not is_excused(person, columns[key])
+        }
 
     def note_export(self, assignment: str, roster: Roster) -> None:
         """Keep the excusals, extensions and uploads that a file for an export shows.

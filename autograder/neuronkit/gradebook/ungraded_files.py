@@ -44,8 +44,8 @@ def newer_upload_holds(row: Row, listed: Person | None, zone: tzinfo) -> Iterato
     else:
         is_newer = row.grade.status == "missing" or row.grade.total == 0
     if is_newer:
-        reason = "Moodle's worksheet shows an upload that is newer than any download that was graded."
-        yield _hold(reason, f"Download the submissions again, and grade them with the worksheet. {_KEEP}", uploaded)
+        reason = "Moodle's worksheet shows an upload that may be newer than any download that was graded."
+        yield _hold(reason, f"Grade a fresh download and its worksheet in one command. {_KEEP}", uploaded)
 
 
 def _lost_points(grade: StudentGrade) -> bool:

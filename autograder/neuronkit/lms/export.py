@@ -62,6 +62,7 @@ class AssignmentGrades:
     outdated: Collection[str] = ()  # who were graded before the assignment's tests were changed
     others: Collection[str] = ()  # the names and the columns of the course's other assignments
     roster_is_older: bool = False  # it came with another assignment, so it cannot show who is excused from this one
+    excused_before: Collection[tuple[str, int]] = ()  # a person and a column, by an export other than this roster
     roster_is_shared: bool = False  # with other assignments, so a lone column in it need not be this one's
     without_work: Collection[str] = ()  # who handed in nothing, whatever staff gave them
     teammates: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -155,7 +156,8 @@ def fill_column(assignment: AssignmentGrades, roster: Roster) -> FilledColumn:
     pairing, cells, left_out = _pair(assignment, roster), dict[Person, str](), list[LeftOut]()
     for person in roster.people:
         grade = pairing.grades.get(person)
-        if reason := _protected(person, roster, column) or _why_not(person, grade, pairing, assignment, column):
+        protected = _protected(person, roster, column, assignment.excused_before)
+        if reason := protected or _why_not(person, grade, pairing, assignment, column):
             left_out.append(LeftOut(person.id, person.name, reason))
         elif grade:
             cells[person] = _scaled(grade, maximum, roster)
@@ -283,7 +285,7 @@ def _why_not(
     person: Person, grade: StudentGrade | None, pairing: _Pairing, assignment: AssignmentGrades, column: Column
 ) -> str:
     options = assignment.options
-    is_zero = grade and (grade.total == 0 or (options.zero_missing and grade.status == "missing" and not grade.holds))
+    is_zero = grade and (grade.total == 0 or (options.zero_missing and grade.is_plainly_missing))
     if grade and is_zero and assignment.roster_is_older and grade.student in assignment.without_work:
         return (
             "They handed in nothing, and may have been excused since the roster was given. "
@@ -293,7 +295,7 @@ def _why_not(
         return "They have withdrawn."
     if grade and grade.student in assignment.outdated:
         return OUTDATED
-    if grade and (grade.holds or grade.status != "missing"):
+    if grade and not grade.is_plainly_missing:
         return why_no_total(grade)
     if person in pairing.in_doubt:
         return "They may be the author of work that could not be matched. Settle whose it is first."
@@ -304,9 +306,11 @@ def _why_not(
     return "" if options.zero_missing else f"Their work is missing. To give 0, use {options.controls.zero_missing}."
 
 
-def _protected(person: Person, roster: Roster, column: Column) -> str:
+def _protected(person: Person, roster: Roster, column: Column, excused_before: Collection[tuple[str, int]]) -> str:
     if is_excused(person, column):
         return "They are excused in the LMS."
+    if (person.id, column.index) in excused_before:
+        return "Another export excused them. If that was taken back, run `neuronkit grade --roster FILE --amend`."
     if is_unassigned(person, roster, column):
         return "They were not assigned this work in Canvas, or anonymous grading hides them."
     if person.row.text(roster.table.column("gradecanbechanged")).casefold() == "no":

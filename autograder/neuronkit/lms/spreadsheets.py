@@ -35,13 +35,15 @@ Value = str | float | None
 
 
 def with_zeros(grades: Sequence[StudentGrade]) -> list[StudentGrade]:
-    return [replace(each, total=0.0) if each.status == "missing" and not each.holds else each for each in grades]
+    return [replace(each, total=0.0) if each.is_plainly_missing else each for each in grades]
 
 
 def why_no_total(grade: StudentGrade) -> str:
     """For staff, or "" if the student has a total."""
     if grade.holds:
         return f"The total is held back. {grade.holds[0].reason}"
+    if grade.left_blank:
+        return "Their work is missing, and staff chose to leave their grade blank."
     if grade.pending:
         return f"These written answers are not marked yet: {', '.join(grade.pending)}."
     return f"The status is {grade.status}. {grade.judgement.message}".strip() if grade.total is None else ""

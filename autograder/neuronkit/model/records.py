@@ -10,7 +10,9 @@ from neuronkit.runtime.failure_kind import FailureKind
 
 Status = Literal["graded", "missing", "unreadable", "ambiguous", "grader_error"]
 _DEFINITION = re.compile(r" ?(?:def|class) +\w+|\w+ *=(?!=)")
-HoldKind = Literal["late", "untimed", "group", "excused", "author", "changed", "penalty", "id", "files", "repair"]
+HoldKind = Literal[
+    "late", "untimed", "deadline", "group", "excused", "author", "changed", "penalty", "id", "files", "repair"
+]
 
 
 @dataclass(frozen=True)
@@ -261,6 +263,12 @@ class StudentGrade:
     flagged: tuple[str, ...] = ()  # items whose override or comment was made on other work, or another maximum
     holds: tuple[Hold, ...] = ()
     unread: tuple[str, ...] = ()  # written answers that carry no points, and that staff have not marked yet
+    left_blank: bool = False  # their work is missing, and staff have decided to give them no grade
+
+    @property
+    def is_plainly_missing(self) -> bool:
+        """Whether they may be given 0 along with all the others who handed in nothing."""
+        return self.status == "missing" and not self.holds and not self.left_blank
 
     @property
     def earned(self) -> float:

@@ -49,6 +49,7 @@ HEADINGS: dict[TaskKind, tuple[str, str]] = {
     "penalty": ("Penalties to confirm", ""),
     "late": ("Late, with no time", ""),
     "untimed": ("Perhaps late", ""),
+    "deadline": ("Late here, but not in Canvas", ""),
     "id": ("Student ids in doubt", ""),
     "files": ("Work that may not have been graded", ""),
     "repair": ("Marked by hand before a repair", ""),
@@ -110,22 +111,17 @@ def _of_students(state: ClassState) -> Iterator[ReviewTask]:
     enrolled = state.book.directory().people or state.rows
     for row in state.rows.values():
         status = row.grade.status
-        if status == "missing" and _is_left_blank(state, row):
+        if row.grade.left_blank:
             continue
         if status == "grader_error":
             yield ReviewTask("error", row=row)
         elif status == "ambiguous" or status == "unreadable":
             yield ReviewTask(status, repr(row.submission.candidates), row)
-        elif status == "missing" and not row.grade.holds:
+        elif row.grade.is_plainly_missing:
             yield ReviewTask("missing", row=row)
         if row.student not in enrolled and status != "ambiguous":
             yield ReviewTask("unmatched", row=row)
         yield from doubts_about(state, row)
-
-
-def _is_left_blank(state: ClassState, row: Row) -> bool:
-    edit = state.edit_state.current.get(("missing", row.student, ""))
-    return bool(edit and edit.seen)
 
 
 def doubts_about(state: ClassState, row: Row) -> Iterator[ReviewTask]:
