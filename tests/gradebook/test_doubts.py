@@ -392,3 +392,19 @@ def test_an_export_to_the_worksheet_leaves_the_gradebooks_column_remembered(empt
     empty.run(*to_gradebook, "--column", "Two")
     assert exported(empty, "moodle")[1] == {"Ada Lin": "85"}
     assert "Assignment: Two" in empty.run(*to_gradebook, "--all")
+
+
+def test_a_zero_can_be_changed_to_a_blank(empty):
+    empty.graded("in", {"ada.py": work(), "bo.py": work()}, ROSTER)
+    decide(empty, "missing", "zero")
+    assert "has no grade" in empty.run("decide", "missing", "blank", "dee")
+    assert empty.students()["dee"]["total"] is None
+
+
+def test_a_repeated_roster_says_whom_it_does_not_bring_back(empty):
+    book = empty.take_in("in", {"ada.py": STUB}, ROSTER)
+    with book.store.transaction():
+        book.rosters.add("next", "later.csv", ROSTER.replace("dee,Dee Roy,B\n", "").encode(), "update")
+    assert "stay withdrawn, although it lists them: dee" in empty.run("grade", "--roster", "roster.csv")
+    assert "withdrawn" not in empty.run("grade", "--roster", "roster.csv", "--amend")
+    assert "dee" in empty.students()

@@ -182,3 +182,35 @@ def test_a_penalty_that_was_set_by_hand_keeps_its_share_when_the_points_change(s
     edit(school, "override", "ada", "late_penalty", "10%", "Late")
     school.configure("questions: 15", "questions: 115")
     assert totals(school)["ada"] == (65,)
+
+
+def test_a_penalty_set_by_hand_spares_the_attempt_that_was_on_time(empty):
+    empty.configure(new="    attempt: best" + LATE)
+    uploads = {"HW_ada_attempt_2025-03-01-10-00-00_hw.py": work(**SUMMED)}
+    on_time = empty.graded("in.zip", uploads | {"HW_ada_attempt_2025-03-05-10-00-00_hw.py": work()})["ada"]
+    for penalty, total in ((15, on_time), (1, 84), (30, on_time), (0, 85)):
+        edit(empty, "override", "ada", "late_penalty", str(penalty), "Agreed")
+        assert 70 < on_time < 84 and totals(empty) == {"ada": (total,)}
+        assert not empty.book().warnings()
+
+
+@pytest.mark.parametrize("day", ["02", "04"], ids=["all on time", "all late"])
+def test_a_penalty_set_by_hand_comes_off_the_best_of_attempts_that_are_alike_in_lateness(empty, day):
+    empty.configure(new="    attempt: best" + LATE)
+    first, second = (f"HW_ada_attempt_2025-03-{each}-10-00-00_hw.py" for each in (day, f"0{int(day) + 1}"))
+    empty.graded("in.zip", {first: work(**SUMMED), second: work()})
+    edit(empty, "override", "ada", "late_penalty", "25", "Agreed")
+    assert totals(empty) == {"ada": (60,)}
+
+
+@pytest.mark.parametrize("penalty", ["none", "1", "3 days"])
+def test_deciding_a_late_resubmission_leaves_the_better_attempt_counting(empty, penalty):
+    empty.configure(new="    attempt: best" + LATE)
+    on_time = empty.graded("first.zip", {"libo_42_901_hw.py": work(**SUMMED)})["42"]
+    empty.graded("second.zip", {"libo_LATE_42_902_hw.py": work()})
+    assert totals(empty) == {"42": (None, "late")}
+    edit(empty, "decide", "late", penalty)
+    assert totals(empty) == {"42": ({"none": 85, "1": 84, "3 days": on_time}[penalty],)}
+    assert not empty.book().warnings()
+    empty.graded("third.zip", {"libo_LATE_42_903_hw.py": work("Later still")})
+    assert totals(empty)["42"] == ((85,) if penalty == "none" else (None, "changed"))

@@ -35,7 +35,8 @@ def override(
     editor = _open_editor(results, assignment, by)
     row = editor.book.row(editor.book.identify(student))
     if group and not row.teammates:
-        raise UserError(f"{row.student} is in no group, so leave out --group.")
+        advice = "leave out --group" if editor.book.settings.group_work else "set `group_work: true` for --group"
+        raise UserError(f"{row.student} is in no group here, so {advice}.")
     students = [row.student, *(row.teammates if group else ())]
     _report(editor, editor.save(*(editor.override(each, exercise, points, reason, bonus=bonus) for each in students)))
 
@@ -224,5 +225,7 @@ def _state_of(grade: "StudentGrade") -> str:
         return f"{student} now has {grade.total:g} of {grade.max:g}. {grade.late_note}".strip()
     if grade.holds:
         return f"{student} has no total yet. {grade.holds[0].reason} {grade.holds[0].action}"
+    if grade.left_blank:
+        return f"{student} has no grade, and gets 0 only if you name them."
     unset = ", ".join(item for item, mark in grade.marks.items() if mark.score is None and mark.max)
     return f"{student} is {grade.status}, and has no total until these have a score: {unset}."

@@ -9,7 +9,7 @@ from neuronkit.gradebook.canvas_pull import ROSTER_NAME, Progress, as_roster, ea
 from neuronkit.gradebook.exporting import assignment_grades
 from neuronkit.gradebook.gradebook import Gradebook
 from neuronkit.gradebook.rows import Row
-from neuronkit.gradebook.scoring import LATE_PENALTY, PLACES
+from neuronkit.gradebook.scoring import PLACES
 from neuronkit.lms.canvas_api import CanvasClient, CanvasRefusedError, CanvasSubmission
 from neuronkit.lms.export import SPLIT_GROUP, Controls, LeftOut, Options, fill_column, in_split_groups
 from neuronkit.lms.roster import read_roster
@@ -83,9 +83,8 @@ class CanvasPush:
         now = self.canvas.submissions.get(int(user)) if user else None
         if not (self._deducts and now and now.late and row.grade.total is not None):
             return row
-        edits = self._book.snapshot().edit_state
         is_earlier = bool(time and now.submitted_at and in_zone(time, self._book.zone) < now.submitted_at)
-        if row.extension or is_earlier or edits.override(row.student, LATE_PENALTY):
+        if row.extension or is_earlier or row.grade.penalty_by_hand:
             return row  # Canvas knows none of these, so our own reckoning stands
         self.deducted_by_canvas.append(row.student)
         total = round(row.grade.total + row.grade.late_penalty, PLACES)

@@ -11,7 +11,7 @@ from neuronkit.gradebook.attempts import Attempt
 from neuronkit.gradebook.deadlines import section_extensions
 from neuronkit.gradebook.edits import Edit
 from neuronkit.gradebook.gradebook import Gradebook
-from neuronkit.gradebook.holds import doubted_edits
+from neuronkit.gradebook.holds import MARKED_LATE, MAYBE_LATE, doubted_edits
 from neuronkit.gradebook.intake import find_file
 from neuronkit.gradebook.repairs import check_id, failed_check, machine_marked, read_answer
 from neuronkit.gradebook.rows import Row
@@ -120,8 +120,9 @@ class GradeEditor:
             return edit
         if item == LATE_PENALTY:
             edit = _as_penalty(row, replace(edit, points=read_penalty(points, most, policy)))
-            if len(row.counted.contenders) > 1:  # With a lower penalty, another attempt may be the best.
-                edit = _as_penalty(self.book.rejudged(self.book.snapshot(), student, edit), edit)
+            if len(row.counted.contenders) > 1:  # The late attempt need not be the one that counts now.
+                is_held = any(hold in (MARKED_LATE, MAYBE_LATE) for hold in row.grade.holds)
+                edit = edit if is_held else _as_penalty(self.book.penalised_by(edit), edit)
         else:
             value = read_points(points, 0, most + row.grade.max * bonus, item, "" if bonus else _BONUS)
             edit = replace(edit, points=value, bonus=value > most)
@@ -155,7 +156,8 @@ class GradeEditor:
         waiting, rows = [], list(map(self.book.row, dict.fromkeys(students or self.book.snapshot().rows)))
         for row in rows:
             kinds = [hold.kind for hold in row.grade.holds]
-            status = row.submission.status if kinds else row.grade.status
+            was_decided = ("missing", row.student, "") in self.book.snapshot().edit_state.current
+            status = row.submission.status if kinds or was_decided else row.grade.status
             if kind in kinds or (kind == status and (students or row.grade.is_plainly_missing)):
                 waiting.append(row)
             elif students:
@@ -336,7 +338,8 @@ def _accepting(row: Row, hold: Hold, reason: str) -> Edit:
 
 def _as_penalty(row: Row, edit: Edit) -> Edit:
     sent, deadline = row.submission, row.extension or row.due
-    return _on_work(row, replace(edit, deadline=deadline, untimed=not sent.submitted_at, marked_late=sent.marked_late))
+    edit = replace(edit, deadline=deadline, untimed=not sent.submitted_at, marked_late=sent.marked_late)
+    return _on_work(row, replace(edit, newest_attempt=max(attempt.id for attempt in row.counted.contenders)))
 
 
 def _on_work(row: Row, edit: Edit) -> Edit:

@@ -52,7 +52,7 @@ class Edit:
     untimed: bool = False  # when a late penalty was set by hand, the work had no time,
     marked_late: bool = False  # and the LMS marked it late
     excused: bool = False  # the student was known to be when they were given 0 for missing work
-    newest_attempt: int = 0  # the last that was stored when a file was settled
+    newest_attempt: int = 0  # the last that was stored when a file was settled, or the student's at a penalty
     bonus: bool = False  # the points may take the score above its maximum
     about: str = ""  # for the history: the group's title, the section's name, or how the answer starts
     who: str = ""
@@ -172,6 +172,11 @@ class EditState:
     @cached_property
     def actions(self) -> dict[int, list[Edit]]:
         return by_action(self.history)
+
+    @cached_property
+    def without_penalties(self) -> "EditState":
+        """The edits as they would be if staff had never set a late penalty."""
+        return EditState((edit for edit in self.history if edit.item != LATE_PENALTY), self.former)
 
     def action_of(self, edit_id: int) -> list[Edit]:
         return self.actions[self.history[bisect_left(self.history, edit_id, key=lambda edit: edit.id)].number]

@@ -8,7 +8,6 @@ from neuronkit.gradebook.gradebook import Gradebook
 from neuronkit.gradebook.holds import held
 from neuronkit.gradebook.missing_work import MAYBE_EXCUSED
 from neuronkit.gradebook.moodle_numbers import refuse_other_numbers
-from neuronkit.gradebook.scoring import LATE_PENALTY
 from neuronkit.gradebook.staleness import tests_have_changed
 from neuronkit.gradebook.ungraded_files import newer_upload_holds
 from neuronkit.lms.export import AssignmentGrades, Exported, Options, Target, export
@@ -78,8 +77,7 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options, given: Ro
     mine, worksheet = last.pop(name), book.roster("moodle") if kind == "moodle" else None
     if options.out_of is None and not options.column:
         options = replace(options, out_of=mine.get("out_of"))
-    snapshot = book.snapshot()
-    rows, edits = snapshot.rows, snapshot.edit_state
+    rows = book.snapshot().rows
     penalised = (row for row in rows.values() if row.grade.late_penalty and row.grade.lms.get("system") == kind)
     grades = [row.grade for row in rows.values()]
     if kind not in ("csv", "xlsx"):  # An LMS's file knows its column, and so sees for itself who is excused.
@@ -98,7 +96,7 @@ def assignment_grades(book: Gradebook, kind: Target, options: Options, given: Ro
         without_work={student for student, row in rows.items() if row.submission.status == "missing"},
         teammates={student: row.teammates for student, row in rows.items()},
         # Staff who set a penalty by hand have already decided which of the two deducts.
-        late_twice={row.student for row in penalised if not edits.override(row.student, LATE_PENALTY)},
+        late_twice={row.student for row in penalised if not row.grade.penalty_by_hand},
     )
 
 

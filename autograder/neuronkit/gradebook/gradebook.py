@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from neuronkit.gradebook.attempts import Attempt, AttemptStore
+from neuronkit.gradebook.best_attempt import best_of, with_penalty
 from neuronkit.gradebook.counting import Counted, CountingRules, Settlement, count
 from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
 from neuronkit.gradebook.edit_log import EditLog
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import CHANGED_WORK, ON_TIME_IN_CANVAS, by_hold, find_holds, held
+from neuronkit.gradebook.holds import CHANGED_WORK, by_hold, find_holds, held
 from neuronkit.gradebook.lateness import lateness
 from neuronkit.gradebook.missing_work import excused_in, with_missing_holds
 from neuronkit.gradebook.publisher import Publisher
@@ -206,9 +207,9 @@ class Gradebook:
         with self.store.reading():
             return self._load(self.store.revision, self._edits_with(edit))
 
-    def _edits_with(self, edit: Edit | None) -> EditState:
+    def _edits_with(self, edit: Edit) -> EditState:
         now = self.edit_log.edit_state()
-        return EditState([*now.history, replace(edit, id=now.last + 1)], now.former) if edit else now
+        return EditState([*now.history, replace(edit, id=now.last + 1)], now.former)
 
     def _load(self, revision: int, edit_state: EditState) -> Snapshot:
         counted, directory, results = self.counted(edit_state), self.directory(), self.results.by_work()
@@ -225,12 +226,20 @@ class Gradebook:
             rows = with_missing_holds(rows, withdrawn, edit_state, directory, excused, self.settings.group_work)
         return Snapshot(revision, with_id_holds(rows, edit_state), withdrawn, edit_state, deadlines, unknown)
 
-    def rejudged(self, snapshot: Snapshot, student: str, edit: Edit | None = None) -> Row:
-        """One row with its newest results, and with an edit that is not stored, without loading the class again."""
+    def rejudged(self, snapshot: Snapshot, student: str) -> Row:
+        """One row with its newest results, without loading the class again."""
         row = snapshot.rows.get(student) or snapshot.withdrawn[student]
         results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
         deadline = snapshot.deadlines.get(student, Deadline())
-        return self._row(row.counted, row.person, results, self._edits_with(edit), deadline)
+        return self._row(row.counted, row.person, results, self.edit_log.edit_state(), deadline)
+
+    def penalised_by(self, penalty: Edit) -> Row:
+        """The best of the student's attempts that this penalty, which is not stored, would reach."""
+        row, deadline = self.row(penalty.subject), self.snapshot().deadlines.get(penalty.subject, Deadline())
+        results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
+        edit_state = self._edits_with(replace(penalty, seen={}, untimed=False))
+        rows = self._contenders(row.counted, row.person, results, edit_state, deadline)
+        return best_of([each for each in rows if each.grade.penalty_by_hand], policy=None)
 
     def _row(
         self,
@@ -240,24 +249,42 @@ class Gradebook:
         edit_state: EditState,
         deadline: Deadline,
     ) -> Row:
-        student, policy = outcome.contenders[0].student, self.settings.late
-        granted = edit_state.current.get(("extension", student, ""))
-        extension = deadline.after(granted)
+        rows = self._contenders(outcome, person, results, edit_state, deadline)
+        by_hand = edit_state.override(rows[0].student, LATE_PENALTY)
+        by_hand = by_hand and replace(by_hand, points=by_hand.points_now(self.maxima))
+        row = rows[0] if len(rows) == 1 else best_of(rows, self._policy(deadline), by_hand)
+        doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
+        holds = edit_state.undecided(doubts, row.student, row.attempt.digest)
+        return replace(row, grade=held(row.grade, holds)) if holds else row
+
+    def _policy(self, deadline: Deadline) -> LateSettings | None:
+        """The late policy, with one student's own due date."""
+        policy = self.settings.late
         if policy and deadline.due and deadline.due != policy.due:
-            policy = policy.model_copy(update={"due": deadline.due})
+            return policy.model_copy(update={"due": deadline.due})
+        return policy
+
+    def _contenders(
+        self,
+        outcome: Counted,
+        person: Person | None,
+        results: Mapping[str, StoredResult],
+        edit_state: EditState,
+        deadline: Deadline,
+    ) -> list[Row]:
+        """A row for each attempt that may count."""
+        student, policy = outcome.contenders[0].student, self._policy(deadline)
+        extension = deadline.after(edit_state.current.get(("extension", student, "")))
         unjudged = tuple(a for a in outcome.contenders if needs_judging(a, results.get(a.work_key), self.rules))
         rows = []
         for attempt in outcome.contenders:
             result, name = results.get(attempt.work_key), (person and person.name) or attempt.submission.name
             grade = self._grade(attempt, name, result, edit_state, policy, extension)
             rows.append(Row(grade, attempt, result, extension, deadline.due, person, outcome, unjudged))
-        # A penalty that staff set for want of a time says nothing of the other attempts.
-        by_hand = edit_state.override(student, LATE_PENALTY)
-        highest = by_hand.points_now(self.maxima) if by_hand and not by_hand.untimed else None
-        row = rows[0] if len(rows) == 1 else max(rows, key=lambda row: _promise(row, policy, highest))
-        doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
-        holds = edit_state.undecided(doubts, student, row.attempt.digest)
-        return replace(row, grade=held(row.grade, holds)) if holds else row
+        if len(rows) > 1 and (by_hand := edit_state.override(student, LATE_PENALTY)):
+            plain = self._contenders(outcome, person, results, edit_state.without_penalties, deadline)
+            return with_penalty(plain, rows, by_hand)
+        return rows
 
     def _grade(
         self,
@@ -281,24 +308,6 @@ class Gradebook:
             grade = replace(grade, lms=attempt.submission.lms, stale=stale)
             self._scored[student, attempt.id] = inputs, grade
         return held(grade, find_holds(grade, attempt, edit_state, policy, extension))
-
-
-def _promise(row: Row, policy: LateSettings | None, highest_penalty: float | None) -> tuple[float, bool]:
-    """The most that an attempt can come to after its late penalty, for `attempt: best`.
-
-    What is not yet known counts in full, so that an attempt which may be the best holds the total back.
-    """
-    grade, judgement = row.grade, row.result.judgement if row.result else None
-    if row.attempt.digest and (judgement is None or "grader_error" in (grade.status, judgement.status)):
-        return float("inf"), False
-    if judgement is None or judgement.status != "graded":
-        return -1.0, False
-    scores = ((mark, mark.machine if mark.overridden else mark.score) for mark in grade.marks.values())
-    earned = sum(mark.max if points is None else points for mark, points in scores)
-    penalty = grade.max * lateness(row.submission, policy, row.extension).percent / 100
-    penalty = 0.0 if ON_TIME_IN_CANVAS in grade.holds else penalty
-    penalty = penalty if highest_penalty is None else min(penalty, highest_penalty)
-    return round(max(earned - penalty, 0.0), 6), grade.total is not None
 
 
 def _is_called(attempt: Attempt, typed: str) -> bool:

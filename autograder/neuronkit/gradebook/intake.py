@@ -101,10 +101,7 @@ class Intake:
             self._check_roster(self._roster, before, role)
             lacking = rosters.lacking_excusals(self._roster)
             rosters.add(self._name, *file, role, again=bool(amend))
-            if students := listed(sorted({student for student, _ in lacking})):
-                kept = "They stay excused. If that was taken back, give this roster again with --amend."
-                outcome = kept if rosters.lacking_excusals(self._roster) else "They are no longer excused."
-                self.report.notes.append(f"{file[0]} lacks an excusal that was seen before, for: {students}. {outcome}")
+            self.report.notes += self._disagreements(self._roster, {student for student, _ in lacking})
         rosters.save(rosters.class_list().fixed_for(self._name))
         if amend is False:
             rosters.save(rosters.class_list().with_places_from(before, self._name))
@@ -120,6 +117,17 @@ class Intake:
                 f"These students are no longer on the roster, and leave the figures and exports: {listed(gone, 20)}. "
                 "Their record is kept, and a roster that lists them brings them back."
             )
+
+    def _disagreements(self, roster: Roster, were_excused: Collection[str]) -> Iterator[str]:
+        """Where a roster that was just stored differs from the record, and may be older than what that holds."""
+        name, amend = roster.table.filename, "If this roster is the newer, give it again with --amend."
+        if were_excused:
+            are_kept = self._book.rosters.lacking_excusals(roster)
+            outcome = f"They stay excused. {amend}" if are_kept else "They are no longer excused."
+            yield f"{name} lacks an excusal that was seen before, for: {listed(sorted(were_excused))}. {outcome}"
+        withdrawn = {each.id for each in self._book.directory().people.values() if each.withdrawn}
+        if gone := [each.id for each in roster.people if each.id in withdrawn]:
+            yield f"{name} was given before, so these stay withdrawn, although it lists them: {listed(gone)}. {amend}"
 
     def _check_roster(self, roster: Roster, before: ClassList, role: RosterRole) -> None:
         name, directory = roster.table.filename, Directory(roster.people)

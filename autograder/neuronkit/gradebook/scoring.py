@@ -77,6 +77,7 @@ def score(
         pending,
         comments=_loose_comments(judgement, marks, staff),
         flagged=staff.flagged,
+        penalty_by_hand=LATE_PENALTY in staff.overrides,
         unread=tuple(
             item for item, text in judgement.written.items() if text.strip() and item not in {*marks, *staff.read}
         ),

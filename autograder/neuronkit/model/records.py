@@ -263,6 +263,7 @@ class StudentGrade:
     flagged: tuple[str, ...] = ()  # items whose override or comment was made on other work, or another maximum
     holds: tuple[Hold, ...] = ()
     unread: tuple[str, ...] = ()  # written answers that carry no points, and that staff have not marked yet
+    penalty_by_hand: bool = False  # staff set or waived the late penalty
     left_blank: bool = False  # their work is missing, and staff have decided to give them no grade
 
     @property

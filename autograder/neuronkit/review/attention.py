@@ -12,7 +12,6 @@ from neuronkit.gradebook.grading import to_judge
 from neuronkit.gradebook.holds import doubted_edits
 from neuronkit.gradebook.missing_work import NOT_ON_THE_ROSTER
 from neuronkit.gradebook.rows import Row
-from neuronkit.gradebook.scoring import LATE_PENALTY
 from neuronkit.model.records import Hold, HoldKind
 from neuronkit.review.groups import MistakeGroup, mistake_groups
 from neuronkit.review.identical import IdenticalWork, identical_work
@@ -131,12 +130,12 @@ def doubts_about(state: ClassState, row: Row) -> Iterator[ReviewTask]:
         theirs = doubted_edits(hold.kind, edits, attempt) if hold.kind in ("changed", "penalty") else []
         doubted += theirs
         yield ReviewTask(hold.kind, row=row, hold=hold, edits=tuple(theirs))
-    others = (edit for edit in edits.personal(row.student) if edit not in doubted)
+    others = (edit for edit in edits.personal(row.student) if edit not in doubted and edit.item in row.grade.flagged)
     if flagged := tuple(edit for edit in others if is_outdated(edit, attempt.digest, state.book.maxima)):
         yield ReviewTask("flagged", row=row, edits=flagged)
     # With no late policy nothing is held back, but staff may still want to take points off.
     unmeasured = row.submission.marked_late and not row.submission.submitted_at and not state.book.settings.late
-    if unmeasured and row.grade.status == "graded" and not edits.override(row.student, LATE_PENALTY):
+    if unmeasured and row.grade.status == "graded" and not row.grade.penalty_by_hand:
         yield ReviewTask("late", row=row)
 
 
