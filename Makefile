@@ -2,14 +2,14 @@
 # make test-quick  adds the development tools, and runs the tests that are not marked slow, in about a minute
 # make test        runs every test
 #
-# Name another Python like this: make demo PYTHON=python3.13. Later commands keep to it.
+# Name another Python like this: make demo PYTHON=python3.15. Later commands keep to it.
 VENV := .venv
 BIN := $(VENV)/bin
 PYTHON ?= $(if $(wildcard $(VENV)/core-installed),$(BIN)/python,python3)
 CONSTRAINTS := constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(CONSTRAINTS) --editable
 PYTEST := $(BIN)/pytest -n auto --dist loadfile -rs
-IS_SUPPORTED := import sys; sys.stdout.write("yes" * (sys.version_info >= (3, 11)))
+IS_SUPPORTED := import sys; sys.stdout.write("yes" * (sys.version_info >= (3, 15)))
 IDENTITY := import sys; print(sys.base_prefix, sys.version)
 
 .PHONY: install demo test-quick test lint verify bench pins always
@@ -18,7 +18,7 @@ install: $(VENV)/installed
 
 # The environment is made afresh if another Python made it, or if making it failed half way.
 $(VENV)/pyvenv.cfg: always
-	$(if $(shell "$(PYTHON)" -c '$(IS_SUPPORTED)' 2>/dev/null),,$(error $(PYTHON) is not Python 3.11 or later. Name one that is: make $(MAKECMDGOALS) PYTHON=python3.13))
+	$(if $(shell "$(PYTHON)" -c '$(IS_SUPPORTED)' 2>/dev/null),,$(error $(PYTHON) is not Python 3.15 or later. Name one that is: make $(MAKECMDGOALS) PYTHON=python3.15))
 	@[ -x $(BIN)/pip ] && [ "$$($(BIN)/python -c '$(IDENTITY)')" = "$$("$(PYTHON)" -c '$(IDENTITY)')" ] || "$(PYTHON)" -m venv --clear $(VENV)
 
 $(VENV)/core-installed: $(VENV)/pyvenv.cfg pyproject.toml $(CONSTRAINTS)

@@ -66,7 +66,7 @@ class Function:
         with _hushed(), warnings.catch_warnings(record=True) as self._warned:
             warnings.simplefilter("always")
             result = self._theirs(*given)
-        self._changed |= not all(map(partial(np.allclose, rtol=0, atol=1e-12), args, given))
+        self._changed |= not all(map(partial(np.allclose, rtol=0, atol=1e-12), args, given, strict=False))
         return result
 
     def observe(self, *args):

@@ -54,7 +54,7 @@ def fit_together(functions):
             exec("\n".join(functions.values()), names)
             names["check_grad"](X, y, y, 0.0, *names["gradients"](X, y, y, 0.0))
             names["train_neuron"](X, y, 0.5, 2, False)
-    except (TypeError, AttributeError):
+    except TypeError, AttributeError:
         return False
     return True
 

@@ -93,7 +93,7 @@ def test_the_digits_are_what_their_script_writes_and_no_row_is_in_two_tables(tmp
 
 @pytest.mark.parametrize("weakness_of_penalty", [0.1, 1, 10, 1000])
 def test_one_neuron_gets_about_90_percent_and_no_marks(weakness_of_penalty):
-    neuron = LogisticRegression(C=weakness_of_penalty, max_iter=5000).fit(*TRAINING)
+    neuron = LogisticRegression(alpha=1 / weakness_of_penalty, max_iter=5000).fit(*TRAINING)
     assert 0.88 < accuracy(neuron, HELD_OUT) < 0.92
 
 

@@ -90,7 +90,7 @@ def test_200_steps_agree_with_torch(record):
 
 def test_training_reaches_the_optimum_of_unregularised_logistic_regression():
     X, y = dataset("overlapping")
-    best = LogisticRegression(C=np.inf, tol=1e-12, max_iter=1000).fit(X, y)
+    best = LogisticRegression(alpha=0, tol=1e-12, max_iter=1000).fit(X, y)
     w, b, history = FIRST.train_neuron(X, y, 2.0, 1000, False)
     assert_same((w, b, history[-1]), (best.coef_[0], best.intercept_[0], log_loss(y, best.predict_proba(X))), 1e-6)
 

@@ -68,9 +68,37 @@ def test_a_result_that_comes_from_a_disallowed_import_still_loses(judge, use):
     assert result.judgement.exercises["forward"].trouble == "import"
 
 
-def test_syntax_that_cannot_be_rewritten_gives_no_score(judge):
-    judgement = judge(cells(**in_training_loop('print(t"{b}")'))).judgement
-    assert judgement.status == "unreadable" and "Python 3.14" in judgement.message
+@pytest.mark.parametrize(
+    "changes",
+    [
+        in_training_loop('print(t"{b}")'),
+        in_training_loop("rates = frozendict(rate=1); pairs = [*pair for pair in rates.items()]"),
+        in_training_loop("merged = {**each for each in [{'b': b}]}"),
+        {"sigmoid": "lazy import numpy as xp\n" + FUNCTIONS["sigmoid"].replace("np.", "xp.")},
+        {"sigmoid": "lazy from numpy import exp\n" + FUNCTIONS["sigmoid"].replace("np.exp", "exp")},
+        {"sigmoid": "lazy import torch\nlazy from scipy import special\n" + FUNCTIONS["sigmoid"]},
+        {
+            "sigmoid": "lazy import matplotlib.pyplot as plt\n"
+            + FUNCTIONS["sigmoid"]
+            + "\nplt.plot(sigmoid(np.ones(2)))"
+        },
+        in_training_loop("list(tqdm(range(2)))", "lazy from tqdm import tqdm\n"),
+        in_training_loop("clear_output(wait=True)", "lazy from IPython.display import clear_output\n"),
+    ],
+    ids=range(9),
+)
+def test_the_newest_syntax_costs_nothing(judge, changes):
+    assert changes != {name: FUNCTIONS[name] for name in changes}
+    result = judge(cells(**changes))
+    assert (result.judgement.status, lost(result)) == ("graded", set())
+
+
+@pytest.mark.parametrize("line", ["lazy from scipy.special import expit", "lazy import scipy.special as special"])
+def test_a_lazy_import_is_no_way_round_the_allowed_ones(judge, line):
+    call = "expit" if "expit" in line else "special.expit"
+    changes = with_body("forward", f"return {call}(X @ w + b), X @ w + b")
+    result = judge(cells(forward=f"{line}\n{changes['forward']}"))
+    assert result.judgement.exercises["forward"].trouble == "import"
 
 
 def test_a_script_that_the_notebook_runs_is_part_of_it(judge):

@@ -1,6 +1,9 @@
 import ast
+import os
 import re
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from judging import copy_course, single_neuron
@@ -14,6 +17,7 @@ from neuronkit.authoring.release.student import student_files
 from neuronkit.model.course import Course
 
 pytestmark = pytest.mark.slow
+OLDEST_PYTHON = Path(sys.prefix, "students", "bin", "python")
 SOLVED = solved_script(single_neuron())
 MIRRORED = with_body("sigmoid", "return 0.5 - 0.5 * np.tanh(z / 2)")["sigmoid"]
 
@@ -41,6 +45,30 @@ def test_the_self_checks_patterns_compile_on_python_3_10():
     """Possessive quantifiers and atomic groups came with 3.11."""
     for name, source in engine_modules().items():
         assert not re.findall(r""".*\br["'].*(?:(?<!\\)[*+?}]\+|\(\?>).*""", source), name
+
+
+@pytest.fixture
+def on_python_3_10(tmp_path):
+    if not OLDEST_PYTHON.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("run .ci/students-python first")
+    environment = os.environ | {"MPLBACKEND": "agg"}
+    return lambda script: subprocess.run(
+        [OLDEST_PYTHON, "-I", script], cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+    )
+
+
+def test_a_release_works_on_python_3_10(any_assignment, tmp_path, on_python_3_10):
+    write_files(tmp_path, student_files(any_assignment))
+    assert on_python_3_10("selfcheck.py").stdout.count("not written yet") == len(any_assignment.functions)
+    (tmp_path / f"{any_assignment.stem}.py").write_text(solved_script(any_assignment), "utf-8")
+    checked = on_python_3_10("selfcheck.py")
+    assert checked.returncode == 0 and "does not promise full marks" in checked.stdout, checked.stderr
+
+
+def test_a_mistake_is_named_on_python_3_10(tmp_path, on_python_3_10):
+    write_files(tmp_path, student_files(single_neuron()))
+    expected = check(tmp_path, MIRRORED)[1]
+    assert "sigmoid" in expected and " ".join(on_python_3_10("selfcheck.py").stdout.split()) == expected
 
 
 def test_untouched_then_solved(any_assignment, tmp_path):

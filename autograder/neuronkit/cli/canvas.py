@@ -90,7 +90,7 @@ def push_canvas(
         raise CanvasError("Some were not sent. Nothing is lost, and the same command tries them again.")
 
 
-def _show(plan: "CanvasPush") -> None:
+def _show(plan: CanvasPush) -> None:
     from neuronkit.lms.spreadsheets import number
 
     assignment, submissions = plan.canvas.assignment, plan.canvas.submissions

@@ -182,13 +182,13 @@ def history(
         say("No edits.")
 
 
-def _open_editor(results: Path, assignment: str | None, by: str) -> "GradeEditor":
+def _open_editor(results: Path, assignment: str | None, by: str) -> GradeEditor:
     from neuronkit.gradebook.editor import GradeEditor
 
     return GradeEditor(open_gradebook(results, assignment), by)
 
 
-def _report(editor: "GradeEditor", action: list["Edit"], unconfined: bool = False) -> None:
+def _report(editor: GradeEditor, action: list[Edit], unconfined: bool = False) -> None:
     """Bring the files up to date, and say where the students stand whom the action names."""
     from neuronkit.gradebook.history import describe, students_of
 
@@ -203,7 +203,7 @@ def _report(editor: "GradeEditor", action: list["Edit"], unconfined: bool = Fals
     raise_for_faults([book.row(row.student) for row in unjudged], failed_pages)
 
 
-def _repair(editor: "GradeEditor", edit: "Edit") -> None:
+def _repair(editor: GradeEditor, edit: Edit) -> None:
     from neuronkit.gradebook.repairs import MARKED_BY_HAND, effect_of
 
     effect = effect_of(editor.book.snapshot().rows, editor.book.preview(edit).rows)
@@ -215,11 +215,11 @@ def _repair(editor: "GradeEditor", edit: "Edit") -> None:
         say(f"No total for {listed(effect.by_hand)}. {MARKED_BY_HAND.reason} {MARKED_BY_HAND.action}")
 
 
-def _so_far(grade: "StudentGrade") -> str:
+def _so_far(grade: StudentGrade) -> str:
     return f"{grade.earned:g} with no total yet" if grade.total is None else f"{grade.total:g}"
 
 
-def _state_of(grade: "StudentGrade") -> str:
+def _state_of(grade: StudentGrade) -> str:
     student = named(grade.student, grade.name)
     if grade.total is not None:
         return f"{student} now has {grade.total:g} of {grade.max:g}. {grade.late_note}".strip()

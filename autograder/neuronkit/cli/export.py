@@ -83,9 +83,7 @@ def export(
             say(f"Note on {each.assignment.name}: {warning}" if whole_term else f"Note: {warning}")
 
 
-def _check_destinations(
-    kind: "Target", out: Path, feedback: Path | None, book: "Gradebook", roster: Path | None
-) -> None:
+def _check_destinations(kind: Target, out: Path, feedback: Path | None, book: Gradebook, roster: Path | None) -> None:
     from neuronkit.gradebook.attempts import AttemptStore
     from neuronkit.lms.export_paths import check_extension, check_no_other_zip, check_replaceable
 
@@ -107,7 +105,7 @@ def _check_destinations(
         check_no_other_zip(feedback)
 
 
-def _course_files(book: "Gradebook") -> dict[Path, str]:
+def _course_files(book: Gradebook) -> dict[Path, str]:
     from neuronkit.model.config import CONFIG_NAME
 
     root, policies = book.course.root, (each.late for each in book.course.config.assignments.values())
@@ -119,14 +117,14 @@ def _course_files(book: "Gradebook") -> dict[Path, str]:
     }
 
 
-def _report(path: Path, exported: "Exported") -> None:
+def _report(path: Path, exported: Exported) -> None:
     say(f"Wrote {path}: {exported.count} student{'s' * (exported.count != 1)}.")
     for note in exported.notes:
         say(f"  {note}")
     say_left_out(exported.left_out)
 
 
-def say_left_out(left_out: Sequence["LeftOut"]) -> None:
+def say_left_out(left_out: Sequence[LeftOut]) -> None:
     by_reason = defaultdict(list)
     for each in left_out:
         by_reason[" ".join(each.reason.split())].append(named(each.student, each.name))

@@ -78,8 +78,8 @@ def grade(
 
 
 def with_roster_role(
-    store: Callable[["RosterRole"], "IntakeReport"], add_section: bool, replace_roster: bool
-) -> "IntakeReport":
+    store: Callable[[RosterRole], IntakeReport], add_section: bool, replace_roster: bool
+) -> IntakeReport:
     """Store a roster as the options say. If it is unclear what it is, ask whoever is at the terminal."""
     from neuronkit.lms.class_list import UnclearRosterError
 
@@ -99,8 +99,8 @@ def with_roster_role(
 
 
 def grade_stored_work(
-    book: "Gradebook",
-    report: "IntakeReport",
+    book: Gradebook,
+    report: IntakeReport,
     jobs: int | None,
     unconfined: bool,
     *,
@@ -121,7 +121,7 @@ def grade_stored_work(
     return failed_pages
 
 
-def publish_course(book: "Gradebook") -> dict[str, str]:
+def publish_course(book: Gradebook) -> dict[str, str]:
     """The class list and the config are the whole course's, so the other assignments' files may have changed too."""
     failed_pages = book.publish()
     for name in book.graded_assignments():
@@ -136,7 +136,7 @@ def publish_course(book: "Gradebook") -> dict[str, str]:
     return failed_pages
 
 
-def judge_with_progress(book: "Gradebook", rows: list["Row"], jobs: int | None, unconfined: bool) -> None:
+def judge_with_progress(book: Gradebook, rows: list[Row], jobs: int | None, unconfined: bool) -> None:
     from neuronkit.gradebook.grading import judge
     from neuronkit.sandbox.refusal import refuse_on_windows
 
@@ -154,7 +154,7 @@ def judge_with_progress(book: "Gradebook", rows: list["Row"], jobs: int | None, 
         raise
 
 
-def raise_for_faults(rows: Iterable["Row"], failed_pages: dict[str, str]) -> None:
+def raise_for_faults(rows: Iterable[Row], failed_pages: dict[str, str]) -> None:
     faults = [
         f"The feedback page of {student} could not be written in full: {cause}"
         for student, cause in failed_pages.items()
@@ -165,7 +165,7 @@ def raise_for_faults(rows: Iterable["Row"], failed_pages: dict[str, str]) -> Non
         raise GraderError("\n".join(faults))
 
 
-def _print_feedback(book: "Gradebook", student: str) -> None:
+def _print_feedback(book: Gradebook, student: str) -> None:
     from rich.console import Console
 
     from neuronkit.feedback.text import print_feedback

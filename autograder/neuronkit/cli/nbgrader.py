@@ -19,7 +19,7 @@ NbgraderCourse = Annotated[
 
 
 @contextmanager
-def then_into_nbgrader(book: "Gradebook", folder: Path | None, only: Collection[str]) -> Iterator[None]:
+def then_into_nbgrader(book: Gradebook, folder: Path | None, only: Collection[str]) -> Iterator[None]:
     """Check the course, let the block grade, and then write the students in `only`, or everyone."""
     if folder is None:
         yield

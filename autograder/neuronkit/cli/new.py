@@ -42,7 +42,7 @@ def import_(
     _say_what_to_edit(name)
 
 
-def _what_came_over(report: "ImportReport") -> Iterator[str]:
+def _what_came_over(report: ImportReport) -> Iterator[str]:
     conversion, tests = report.conversion, report.lesson.tests
     rows = [(name, points, "graded by its tests") for name, points in conversion.points.items()]
     rows += [(name, points, "marked by a TA") for name, points in conversion.written_points.items()]

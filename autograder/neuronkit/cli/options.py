@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,7 +14,6 @@ from neuronkit.model.errors import UserError
 if TYPE_CHECKING:
     from neuronkit.gradebook import Gradebook
 
-Item = TypeVar("Item")
 _GIVEN_ONCE = {
     "--assignment": "Run the command once for each assignment. `neuronkit export --all` has a column for each.",
     "--roster": "Give one at a time, and add --add-section for each further section.",
@@ -41,7 +40,7 @@ Unconfined = Annotated[
 
 def open_gradebook(
     results: Path, assignment: str | None, *, create: bool = False, any_will_do: bool = False
-) -> "Gradebook":
+) -> Gradebook:
     """With `any_will_do`, the assignment need not have grades, so long as one of the course's has."""
     from neuronkit.gradebook import Gradebook
     from neuronkit.model.course import Course
@@ -66,7 +65,7 @@ def refuse_repeated_options(arguments: Sequence[str]) -> None:
             raise UserError(f"{option} is given {options[option]} times. {advice}")
 
 
-def with_progress(items: Iterable[Item], count: int, description: str) -> Iterator[Item]:
+def with_progress[Item](items: Iterable[Item], count: int, description: str) -> Iterator[Item]:
     """A bar in a terminal, while the items are gone through."""
     if count < 2 or not sys.stderr.isatty():
         yield from items

@@ -22,7 +22,7 @@ def verify(
     course = Course.find()
     faults: list[str] = []
 
-    def report(claim: "ProofResult") -> None:
+    def report(claim: ProofResult) -> None:
         say(f"  {'FAILED' if claim.faults else 'note' if claim.findings else 'ok':6}  {claim.text}")
         for fault in claim.findings:
             say("          " + fault.replace("\n", "\n            "))

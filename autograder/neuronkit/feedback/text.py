@@ -31,7 +31,7 @@ def exercise_text(grade: StudentGrade, exercise: str, feedback: FeedbackSettings
     return _joined(_item(item_for(grade, exercise, feedback), every_check=True))
 
 
-def print_feedback(console: "Console", grade: StudentGrade, feedback: FeedbackSettings) -> None:
+def print_feedback(console: Console, grade: StudentGrade, feedback: FeedbackSettings) -> None:
     from rich.text import Text
 
     for indent, text, style in _everything(feedback_for(grade, feedback)):

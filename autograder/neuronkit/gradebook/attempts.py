@@ -47,7 +47,7 @@ class Attempt:
         """Equal for two attempts that must get the same judgement."""
         return f"{self.digest} {self.filename!a}"
 
-    def name_among(self, others: Iterable["Attempt"]) -> str:
+    def name_among(self, others: Iterable[Attempt]) -> str:
         """What `settle` calls it: its origin, with its number if another file has had that origin."""
         is_shared = any(other.origin == self.origin and other.digest != self.digest for other in others)
         return f"{self.origin}#{self.id}" if is_shared else self.origin

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from neuronkit.gradebook.database import Codec
 from neuronkit.gradebook.gradebook import Gradebook
@@ -32,8 +32,6 @@ from neuronkit.model.errors import UserError
 from neuronkit.model.files import write_atomically
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]  # shows how far a number of items have got
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 ROSTER_NAME = "Canvas's class list"
 _AT_ONCE = 4  # requests; Canvas throttles a token that makes many more
 
@@ -74,7 +72,7 @@ def find_address(book: Gradebook, typed: str | None) -> CanvasAddress:
     return address
 
 
-def each_at_once(call: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+def each_at_once[Item, Outcome](call: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
     """The outcomes, in order. After a failure, no further item is started."""
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:

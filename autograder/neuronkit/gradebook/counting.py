@@ -88,7 +88,7 @@ class _Upload:
     def is_by_hand(self) -> bool:
         return not self.download.from_zip and not any(file.submission.lms for file in self.files)
 
-    def is_after(self, other: "_Upload") -> bool:
+    def is_after(self, other: _Upload) -> bool:
         return self.time > other.time if self.time and other.time else self.number > other.number > 0
 
 

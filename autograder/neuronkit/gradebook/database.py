@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -226,10 +226,7 @@ class Store:
         return UserError(f"{self.path} is damaged ({cause}). Restore a copy, or grade into another --results folder.")
 
 
-Record = TypeVar("Record")
-
-
-class Codec(Generic[Record]):
+class Codec[Record]:
     """pydantic checks the shape. `json` writes the text, because it keeps NaN and lone surrogates."""
 
     def __init__(self, kind: type[Record]) -> None:

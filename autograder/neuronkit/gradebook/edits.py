@@ -91,7 +91,7 @@ class Edit:
         """Whether it was made on this work. Files with nothing to grade have no digest, so their places tell."""
         return self.seen.get(student, "") == digest and (bool(digest) or self.origin in (None, origin))
 
-    def renamed(self, ids: Mapping[str, str]) -> "Edit":
+    def renamed(self, ids: Mapping[str, str]) -> Edit:
         return replace(
             self,
             subject=ids.get(self.subject, self.subject) if self.kind in _PERSONAL else self.subject,
@@ -174,7 +174,7 @@ class EditState:
         return by_action(self.history)
 
     @cached_property
-    def without_penalties(self) -> "EditState":
+    def without_penalties(self) -> EditState:
         """The edits as they would be if staff had never set a late penalty."""
         return EditState((edit for edit in self.history if edit.item != LATE_PENALTY), self.former)
 

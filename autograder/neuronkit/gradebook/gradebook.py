@@ -78,7 +78,7 @@ class Gradebook:
         stored = self.store.assignments()
         return [name for name in self.course.config.assignments if name in stored]
 
-    def sibling(self, name: str) -> "Gradebook":
+    def sibling(self, name: str) -> Gradebook:
         """The gradebook of another assignment in the same results folder."""
         return Gradebook(self.course, self.course.assignment(name), self.store.folder)
 

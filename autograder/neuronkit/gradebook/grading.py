@@ -19,9 +19,7 @@ def to_judge(book: Gradebook, only: Collection[str] = (), *, again: bool = False
     return [row for row in rows if row.unjudged or (again and row.attempt.digest)]
 
 
-def judge(
-    book: Gradebook, rows: Sequence[Row], *, jobs: int | None = None, unconfined: bool = False
-) -> Generator[Row, None, None]:
+def judge(book: Gradebook, rows: Sequence[Row], *, jobs: int | None = None, unconfined: bool = False) -> Generator[Row]:
     """Judge the stored work, saving results and writing pages as they arrive. Close this to stop early."""
     attempts, waiting = dict[str, Attempt](), defaultdict[str, list[str]](list)
     for row in rows:

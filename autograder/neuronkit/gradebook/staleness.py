@@ -93,7 +93,7 @@ def _meaning(name: str, content: bytes, docstrings_count: bool) -> bytes:
     if name.endswith(".py"):
         try:
             tree = ast.parse(content)
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             return content
         if not docstrings_count:
             _drop_docstrings(tree)

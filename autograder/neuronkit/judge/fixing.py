@@ -105,5 +105,5 @@ class FixFinder:
             submission, exercises = verdict.submission.with_source(mended), filter(None, [exercise, verdict.spoils])
             runs = (self._suites.run(each, submission.patched(verdict.replaced), brief=True) for each in exercises)
             return min(run.share for run in runs)
-        except (AuthorError, NeverLoadsError, UnreadableError):
+        except AuthorError, NeverLoadsError, UnreadableError:
             return 0.0

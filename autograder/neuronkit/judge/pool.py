@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from neuronkit.model.assignment import Assignment
 from neuronkit.model.errors import GraderError, KitError
@@ -17,7 +17,6 @@ from neuronkit.model.records import Judgement, Result, Work
 from neuronkit.sandbox import ONE_THREAD
 from neuronkit.sandbox.refusal import refuse_on_windows
 
-K = TypeVar("K")
 _WAITING_PER_WORKER = 4
 _LONG_WAIT = 0.5  # seconds
 
@@ -37,7 +36,7 @@ class Worker:
         try:
             connection.send(work)
             result: Result = _receive(connection)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             result = Result(Judgement("grader_error", "The process that judged this submission stopped."))
         if result.judgement.status == "grader_error":
             self._stop()
@@ -65,7 +64,7 @@ class Worker:
         try:
             connection.send(self._greeting)
             _receive(connection)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._stop()
             raise GraderError("A grading process could not start.") from None
         except KitError:
@@ -103,14 +102,14 @@ def judge_one(assignment: Assignment, work: Work, unconfined: bool = False) -> R
         return worker.judge(work)
 
 
-def judge_all(
+def judge_all[K](
     assignment: Assignment,
     works: Iterable[tuple[K, Work]],
     *,
     jobs: int,
     unconfined: bool = False,
     on_long_wait: Callable[[], None] = lambda: None,
-) -> Generator[tuple[K, Result], None, None]:
+) -> Generator[tuple[K, Result]]:
     """Results as they finish. Closing this ends the workers.
 
     In the caller's thread, `works` is read lazily, and `on_long_wait` is called when the next result is slow to come.

@@ -42,7 +42,7 @@ def with_new_example(
         subject = _PublicInputsOnly(verdict.shown(), suites.reference, hidden, has_objects)
         try:
             run = suites.run(exercise, subject, only=test, seed=seed)
-        except (AuthorError, _NeedsScoringInputError):
+        except AuthorError, _NeedsScoringInputError:
             continue  # The suites are proved only on the course's seed, and no score depends on this run.
         if found := _failing_call(run, subject.asked):
             call, outcome = found

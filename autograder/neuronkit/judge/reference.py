@@ -168,7 +168,7 @@ class ReferenceSolution:
         self.require_defined(name)
         try:
             return inspect.signature(getattr(self.solution, name))
-        except (AttributeError, TypeError, ValueError):
+        except AttributeError, TypeError, ValueError:
             return inspect.Signature()
 
     def require_defined(self, name: str) -> None:

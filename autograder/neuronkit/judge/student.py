@@ -5,7 +5,7 @@ import itertools
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from neuronkit.runtime.examples import CHANGED, WARNED
 from neuronkit.runtime.tables import is_table
 from neuronkit.runtime.visible_tests import StudentsText
 
-T = TypeVar("T")
 _MOST_ITEMS = 100_000  # that a test may draw from one of the student's iterators
 _OWN_NAMES = ("__name__", "__qualname__")
 _WATCHED_COPIES = 32  # the latest attributes that a test has read, and may change in place
@@ -59,7 +58,7 @@ class Student:
         self.notebook = NotebookState(reference.assignment.allowed_imports)
         self._fault: Exception | None = None
 
-    def from_engine(self, request: Callable[..., T], *args: Any) -> T:
+    def from_engine[T](self, request: Callable[..., T], *args: Any) -> T:
         """Make a request of the engine. What the student's code does is an outcome, so an exception is our fault."""
         try:
             return request(*args)
@@ -72,7 +71,7 @@ class Student:
         if self._fault:
             raise self._fault
 
-    def __getattr__(self, name: str) -> "_Proxy":
+    def __getattr__(self, name: str) -> _Proxy:
         if name not in self.reference.assignment.functions:
             raise AttributeError(f"{name} is not an exercise of {self.reference.assignment.name}")
         return StudentFunction(self, name) if self.reference.is_callable(name) else _Variable(self, name)
@@ -90,7 +89,7 @@ class Student:
         return _Variable(self, name).unchecked()
 
     @property
-    def names(self) -> "StudentNames":
+    def names(self) -> StudentNames:
         """The student's functions, classes and variables, which behave as if they were in the test's own process."""
         return StudentNames(self)
 
@@ -245,7 +244,7 @@ class _Proxy:
             return {key: self._proxies_in(item, twins.get(key)) for key, item in value.items()}
         if isinstance(value, list | tuple):
             others = itertools.chain(twin if isinstance(twin, list | tuple) else (), itertools.repeat(None))
-            return type(value)(map(self._proxies_in, value, others))
+            return type(value)(map(self._proxies_in, value, others, strict=False))
         return value
 
     def _directly(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:

@@ -73,12 +73,12 @@ class SubmissionRunner:
         self._blow_ups: Counter[tuple[str, frozenset[str]]] = Counter()
         self._upstream: dict[str, frozenset[str]] = {}
 
-    def with_source(self, source: Source) -> "SubmissionRunner":
+    def with_source(self, source: Source) -> SubmissionRunner:
         """Other work of the same student's, such as a mended version, to run in the same child."""
         return SubmissionRunner(self.runner, self._reference, source, self._working)
 
     @cached_property
-    def without_prelude(self) -> "SubmissionRunner":
+    def without_prelude(self) -> SubmissionRunner:
         """What a student is shown comes from this, since their code can read the hidden seed that a prelude sets."""
         source = self.source.without_prelude()
         return self if source is self.source else self.with_source(source)
@@ -106,10 +106,10 @@ class SubmissionRunner:
         replaced: Iterable[str] = (),
         step_limit: Callable[[Call], int] | None = None,
         edits: Sequence[Step] | None = None,
-    ) -> "PatchedSubmission":
+    ) -> PatchedSubmission:
         return PatchedSubmission(self, frozenset(replaced), step_limit, edits)
 
-    def counting_steps(self) -> "PatchedSubmission":
+    def counting_steps(self) -> PatchedSubmission:
         """The work as it is written, with the lines that each call runs counted, and no limit on them."""
         return self.patched(step_limit=lambda call: _NO_STEP_LIMIT)
 

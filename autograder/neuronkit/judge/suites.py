@@ -8,7 +8,7 @@ import traceback
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pytest
@@ -23,7 +23,6 @@ from neuronkit.runtime.calls import Call, Outcome, Subject
 from neuronkit.runtime.compare import Difference, Mismatch, describe_failure, show
 from neuronkit.runtime.tables import is_table
 
-T = TypeVar("T")
 Record = list[tuple[Call | str, Outcome]]
 
 _UNUSED_PLUGINS = (
@@ -352,7 +351,7 @@ def _passing_check(item: pytest.Function) -> Check:
     return Check(f"{_exercise_of(item)}.{item.name.removeprefix('test_')}", title, float(weight), True)
 
 
-def with_suites(reference: ReferenceSolution, body: Callable[[Suites], T]) -> T:
+def with_suites[T](reference: ReferenceSolution, body: Callable[[Suites], T]) -> T:
     """Collect the suites, and call `body` while pytest is alive."""
     if not __debug__:
         raise GraderError("Python was started with -O, which would make every `assert` in the suites pass.")

@@ -42,7 +42,7 @@ def main() -> None:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Clearing up must not be cut short.
 
 
-def _serve(connection: Connection, judge: "Judge") -> None:
+def _serve(connection: Connection, judge: Judge) -> None:
     def give_up(number: int, frame: FrameType | None) -> None:
         # Sent from here, since the code that is stuck may catch whatever is raised in it, and go on to a score.
         place = f", in {frame.f_code.co_filename}, line {frame.f_lineno}" if frame else ""

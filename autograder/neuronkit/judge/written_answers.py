@@ -13,9 +13,9 @@ from neuronkit.runtime.answers import is_blank
 from neuronkit.runtime.calls import Call
 from neuronkit.runtime.compare import show
 from neuronkit.source.document import clean
-from neuronkit.source.magics import python_of
+from neuronkit.source.magics import python_of, repair
 from neuronkit.source.statements import Statement, split
-from neuronkit.source.submission import Source, repair
+from neuronkit.source.submission import Source
 from neuronkit.source.survey import is_attempt
 from neuronkit.source.written_answers import FoundAnswer
 

@@ -63,7 +63,7 @@ class FileEntry:
         except RefusedError:
             return b""
 
-    def inside(self, *folders: str) -> "FileEntry":
+    def inside(self, *folders: str) -> FileEntry:
         return replace(self, parts=(*folders, *self.parts))
 
 

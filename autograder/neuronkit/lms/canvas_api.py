@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
@@ -34,8 +34,6 @@ WAITS = (1.0, 2.0, 4.0, 8.0, 16.0)  # seconds before each further try
 REPLY_SECONDS = 120.0
 _RESUME = "Nothing is lost. Run the same command again, and it goes on from here."
 _PAGE = re.compile(r"/courses/(\d+)/assignments/(\d+)(?:/.*)?")
-Reply = TypeVar("Reply", bound=BaseModel)
-Value = TypeVar("Value")
 
 
 class CanvasError(KitError):
@@ -53,7 +51,7 @@ class CanvasAddress:
     assignment: int
 
     @classmethod
-    def read(cls, text: str) -> "CanvasAddress":
+    def read(cls, text: str) -> CanvasAddress:
         """From the address of the assignment's page, as a browser shows it."""
         example = "such as https://canvas.example.edu/courses/12/assignments/345"
         try:
@@ -238,11 +236,11 @@ class CanvasClient:
             fields = combine_kwargs(submission=dict(submission), comment=dict(comment))
             self._requester.request("PUT", f"{self._assignment}/submissions/{user}", _kwargs=fields)
 
-    def _one(self, kind: type[Reply], path: str, **options: object) -> Reply:
+    def _one[Reply: BaseModel](self, kind: type[Reply], path: str, **options: object) -> Reply:
         with self._plain_errors():
             return kind.model_validate(self._requester.request("GET", path, _kwargs=combine_kwargs(**options)).json())
 
-    def _all(self, kind: type[Reply], path: str, **options: object) -> list[Reply]:
+    def _all[Reply: BaseModel](self, kind: type[Reply], path: str, **options: object) -> list[Reply]:
         def build(_requester: object, fields: object) -> Reply:
             return kind.model_validate(fields)
 
@@ -266,15 +264,15 @@ class CanvasClient:
             raise CanvasRefusedError(f"Canvas does not allow your account to do this in {self.address}") from None
         except exceptions.ResourceDoesNotExist:
             raise CanvasRefusedError(f"Canvas does not have {self.address}, or this part of it") from None
-        except (exceptions.BadRequest, exceptions.UnprocessableEntity, exceptions.Conflict):
+        except exceptions.BadRequest, exceptions.UnprocessableEntity, exceptions.Conflict:
             raise CanvasRefusedError("Canvas refused the request, as it does in a closed grading period") from None
         except exceptions.CanvasException:
             raise CanvasError(f"{site} reported a fault of its own. {_RESUME}") from None
         except requests.exceptions.SSLError:
             raise CanvasError(f"A secure connection to {site} could not be made or kept. {_RESUME}") from None
-        except (requests.exceptions.InvalidJSONError, ValidationError, ValueError, TypeError, AttributeError, KeyError):
+        except requests.exceptions.InvalidJSONError, ValidationError, ValueError, TypeError, AttributeError, KeyError:
             raise CanvasError(f"{site} did not answer as Canvas does. Check the address. {_RESUME}") from None
-        except (requests.RequestException, TimeoutError):
+        except requests.RequestException, TimeoutError:
             raise CanvasError(f"The connection to {site} failed. {_RESUME}") from None
 
 
@@ -304,7 +302,7 @@ def _is_throttled(error: Exception) -> bool:
     return isinstance(error, exceptions.Forbidden) and "Rate Limit Exceeded" in str(error)
 
 
-def _within(seconds: float, call: Callable[[], Value]) -> Value:
+def _within[Value](seconds: float, call: Callable[[], Value]) -> Value:
     """canvasapi sets no time-out, so a silent connection would be waited on for ever."""
     outcome: Future[Value] = Future()
 

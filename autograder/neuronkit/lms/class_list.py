@@ -77,12 +77,12 @@ class ClassList:
             return {member.roster for member in enrolled}
         return {member.listings[assignment].roster for member in enrolled if assignment in member.listings} - {0}
 
-    def fixed_for(self, assignment: str) -> "ClassList":
+    def fixed_for(self, assignment: str) -> ClassList:
         """The list with everyone's present id, section and group recorded for this assignment."""
         members = (replace(each, listings={assignment: Listing(each.person)} | each.listings) for each in self.members)
         return ClassList(tuple(members), tuple(name for name in self.separate if name != assignment))
 
-    def with_places_from(self, before: "ClassList", assignment: str) -> "ClassList":
+    def with_places_from(self, before: ClassList, assignment: str) -> ClassList:
         """The list with the sections and groups that this assignment had `before`."""
         members = list(self.members)
         for position, was in before.people(assignment).items():
@@ -91,7 +91,7 @@ class ClassList:
             members[position] = replace(member, listings=member.listings | {assignment: kept})
         return replace(self, members=tuple(members))
 
-    def with_later_dates(self, worksheet: Roster, assignment: str) -> "ClassList":
+    def with_later_dates(self, worksheet: Roster, assignment: str) -> ClassList:
         """The list with any later extension or upload that Moodle's worksheet shows for its members."""
         members = list(self.members)
         for person, position in self._positions(worksheet, assignment, "update").items():
@@ -101,7 +101,7 @@ class ClassList:
                 members[position] = replace(members[position], listings=members[position].listings | listings)
         return replace(self, members=tuple(members))
 
-    def updated(self, roster: Roster, number: int, assignment: str, role: RosterRole) -> "ClassList":
+    def updated(self, roster: Roster, number: int, assignment: str, role: RosterRole) -> ClassList:
         """The list after a roster that is stored as `number`. Raises UnclearRosterError rather than guess."""
         known = self._positions(roster, assignment, role)
         leaving = self._leaving(roster, set(known.values()), role)

@@ -25,7 +25,7 @@ class DownloadRoot:
         """The names of the files and folders in it that could each be a student's."""
         return {entry.parts[0] for entry in self.entries if not why_nobodys(entry) and unit_of(entry)}
 
-    def inward(self) -> list["DownloadRoot"]:
+    def inward(self) -> list[DownloadRoot]:
         """This folder, then each that it merely wraps."""
         tops = [self]
         while len(tops) < _MOST_WRAPPERS and (inner := tops[-1]._wrapped()):
@@ -42,7 +42,7 @@ class DownloadRoot:
             sorted({each.parts[0] for each in self.entries if each.parts[1:2] == (".git",)}), "-"
         ), False
 
-    def _wrapped(self) -> "DownloadRoot | None":
+    def _wrapped(self) -> DownloadRoot | None:
         is_course = "submitted" in self.children and bool(self.children & {"source", "release", "nbgrader_config.py"})
         if len(self.children) != 1 and not is_course:
             return None

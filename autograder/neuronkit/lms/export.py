@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from neuronkit.lms.grade_column import asked_for, grade_columns, is_excused, is_unassigned, named_like
 from neuronkit.lms.grade_sheet import Column, read_amount
@@ -17,7 +17,6 @@ from neuronkit.model.errors import UserError
 from neuronkit.model.records import StudentGrade
 from neuronkit.model.wording import listed
 
-K = TypeVar("K")
 Target = Literal["csv", "xlsx", "canvas", "moodle", "blackboard", "brightspace"]
 OUTDATED = "The tests have changed since their work was graded. Run `neuronkit grade` first."
 SPLIT_GROUP = (
@@ -113,7 +112,9 @@ def export(kind: Target, assignments: Sequence[AssignmentGrades], roster: Roster
             f"Download it ({SYSTEMS[kind].EXPORT_MENU}) and give it with {options.controls.roster}."
         )
     filled = [fill_column(each, roster) for each in assignments]
-    return _for_lms(roster, stem, list(map(_safe_for_canvas, filled, assignments)) if kind == "canvas" else filled)
+    if kind == "canvas":
+        filled = list(map(_safe_for_canvas, filled, assignments, strict=True))
+    return _for_lms(roster, stem, filled)
 
 
 def _plain(kind: Target, stem: str, assignment: AssignmentGrades) -> Exported:
@@ -336,7 +337,9 @@ def _safe_for_canvas(filled: FilledColumn, assignment: AssignmentGrades) -> Fill
     return replace(filled, cells=cells, left_out=filled.left_out + left_out)
 
 
-def in_split_groups(sent: Mapping[K, object], teammates: Mapping[K, Collection[K]], reached: Collection[K]) -> list[K]:
+def in_split_groups[K](
+    sent: Mapping[K, object], teammates: Mapping[K, Collection[K]], reached: Collection[K]
+) -> list[K]:
     """Those whose grade Canvas would also give to a teammate who is to have another grade, or none.
 
     `reached` holds all whom a group's grade can change, which leaves out the excused.

@@ -46,7 +46,7 @@ def check_no_other_zip(target: Path) -> None:
     try:
         with zipfile.ZipFile(target.resolve()) as archive:
             ours = archive.comment == SIGNATURE
-    except (FileNotFoundError, zipfile.BadZipFile):
+    except FileNotFoundError, zipfile.BadZipFile:
         return
     if not ours:
         raise UserError(f"{target} is not earlier feedback, and may hold students' work. Choose another name.")

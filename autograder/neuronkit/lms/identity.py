@@ -32,15 +32,15 @@ class Claim:
     group: str = ""  # the group that they handed in for, where the download says
 
     @classmethod
-    def typed(cls, text: str, alias: str = "") -> "Claim":
+    def typed(cls, text: str, alias: str = "") -> Claim:
         return cls(text, keys=(("label", text), ("alias", alias)) if alias and alias != text else (("label", text),))
 
     @classmethod
-    def of(cls, person: Person) -> "Claim":
+    def of(cls, person: Person) -> Claim:
         return cls(person.id, person.name, tuple(person.keys.items()))
 
     @classmethod
-    def from_store(cls, student: str, lms: Mapping[str, str]) -> "Claim | None":
+    def from_store(cls, student: str, lms: Mapping[str, str]) -> Claim | None:
         keys = tuple(
             (key.removeprefix(_KEY_PREFIX), value) for key, value in lms.items() if key.startswith(_KEY_PREFIX)
         )

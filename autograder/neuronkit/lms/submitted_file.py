@@ -20,7 +20,7 @@ class SubmittedFile:
     incidental: bool = False  # a stray file, which counts as work only if its name is that of a student
 
     @classmethod
-    def named(cls, entry: FileEntry, flat_name: str | None, claim: Claim, lms: dict[str, str]) -> "SubmittedFile":
+    def named(cls, entry: FileEntry, flat_name: str | None, claim: Claim, lms: dict[str, str]) -> SubmittedFile:
         """`flat_name` is the student's own name for a file that the LMS renamed instead of putting it in a folder."""
         filename = flat_name if flat_name and len(entry.parts) == 1 else entry.parts[-1]
         return cls(entry, entry.path, filename, (claim,), lms=lms)

@@ -121,7 +121,7 @@ class Surveyor:
         self.assignment = assignment
         self._surveys: dict[str, Survey] = {}
 
-    def survey(self, work: Work) -> "Survey":
+    def survey(self, work: Work) -> Survey:
         from neuronkit.source.survey import survey  # slow to import, and a class of lone files needs none
 
         if (digest := work.digest) not in self._surveys:
@@ -257,7 +257,7 @@ class WorkFinder:
         helpers = {name: self._unpacked.content[helper] for name, helper in self._helpers(file).items()}
         return Work(file.filename, self._unpacked.content[file], helpers)
 
-    def _survey(self, file: SubmittedFile, *, alone: bool = False) -> "Survey":
+    def _survey(self, file: SubmittedFile, *, alone: bool = False) -> Survey:
         return self._surveyor.survey(Work(file.filename, self._unpacked.content[file]) if alone else self._work(file))
 
     def _helpers(self, main: SubmittedFile) -> dict[str, SubmittedFile]:

@@ -32,7 +32,7 @@ class FeedbackSettings(Strict):
 def _time_zone(name: object) -> ZoneInfo:
     try:
         return ZoneInfo(str(name))
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         from zoneinfo import available_timezones
 
         known = {zone.lower(): zone for zone in available_timezones()}

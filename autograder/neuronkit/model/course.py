@@ -24,7 +24,7 @@ class Course:
             raise self._fault(("default_assignment",), f"`{default}` is not an assignment.{suggestion(default, names)}")
 
     @classmethod
-    def find(cls) -> "Course":
+    def find(cls) -> Course:
         """The course that holds the working folder."""
         here = Path.cwd()
         for folder in (here, *here.parents):

@@ -76,7 +76,7 @@ def _parse(text: str, zone: ZoneInfo, *, day_first: bool) -> datetime:
         early.utcoffset()
     except _ForeignZoneError as error:
         raise ValueError(f"`{text}` names the zone {error}, but `time_zone` is {zone}. {_EXAMPLE} -0500") from None
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise ValueError(f"`{text}` is not a date. {_EXAMPLE}") from None
     if early.date() != late.date() or not 1990 < early.year < 2200:
         raise ValueError(f"`{text}` needs a day, a month and a year. {_EXAMPLE}")

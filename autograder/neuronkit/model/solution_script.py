@@ -81,6 +81,6 @@ def without_magics(code: str) -> str:
     """The code with IPython's commands as comments, on the same lines."""
     try:
         ast.parse(code)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return _MAGIC.sub(lambda magic: f"{magic[1]}{'pass  ' * bool(magic[1])}# In Jupyter: {magic[2]}", code)
     return code

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -13,9 +13,6 @@ Keys = tuple[str | int, ...]
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-Model = TypeVar("Model", bound=Strict)
 
 
 class InvalidYamlError(Exception):
@@ -39,7 +36,7 @@ class YamlDocument:
         except yaml.MarkedYAMLError as error:
             line = first_line + (error.problem_mark.line if error.problem_mark else 0)
             raise InvalidYamlError(f"{source}, line {line}: this is not valid YAML: {error.problem}.") from None
-        except (yaml.YAMLError, RecursionError):
+        except yaml.YAMLError, RecursionError:
             raise InvalidYamlError(f"{source}: this is not YAML text, or it is nested too deeply.") from None
 
     def _read(self, node: yaml.Node, keys: Keys) -> Any:
@@ -67,7 +64,7 @@ class YamlDocument:
         path = ".".join(map(str, keys))
         return f"{self._source}, line {self._first_line + self._lines[nearest]}: {path + ': ' if path else ''}{message}"
 
-    def validate(self, model: type[Model]) -> Model:
+    def validate[Model: Strict](self, model: type[Model]) -> Model:
         try:
             return model.model_validate(self._data)
         except ValidationError as error:

@@ -94,7 +94,7 @@ def _shape(code: str, fewest_nodes: int) -> str:
         _make_anonymous(tree)
         size = sum(isinstance(node, ast.expr | ast.stmt | ast.operator) for node in ast.walk(tree))
         return digest_of(ast.dump(tree)) if size >= fewest_nodes else ""
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return ""
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar, cast
+from typing import cast
 from urllib.parse import quote, unquote, urlencode
 
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
@@ -19,7 +19,6 @@ from neuronkit.gradebook.rows import Row
 from neuronkit.model.errors import UserError
 from neuronkit.review.site import ReviewSite
 
-Listed = TypeVar("Listed")
 PAGE_SIZE = 100
 _WHO, _HIDE_NAMES = "neuronkit-signature", "neuronkit-hide-names"  # cookies; forms.js sets the first too
 _A_YEAR = 365 * 24 * 3600
@@ -27,7 +26,7 @@ pages = Blueprint("preferences", __name__)
 
 
 @dataclass(frozen=True)
-class ListPage(Generic[Listed]):
+class ListPage[Listed]:
     items: Sequence[Listed]
     number: int
     count: int
@@ -105,7 +104,7 @@ class RequestContext:
     def just_saved(self) -> list[Edit]:
         return self.edit_state.actions.get(request.args.get("saved", 0, type=int), [])
 
-    def page_of(self, items: Sequence[Listed]) -> ListPage[Listed]:
+    def page_of[Listed](self, items: Sequence[Listed]) -> ListPage[Listed]:
         count = max(1, -(-len(items) // PAGE_SIZE))
         number = min(max(request.args.get("page", 1, type=int), 1), count)
         return ListPage(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, count, len(items))

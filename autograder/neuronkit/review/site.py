@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from neuronkit.gradebook import Gradebook
 from neuronkit.gradebook.gradebook import Snapshot
@@ -17,7 +17,6 @@ from neuronkit.lms.roster import Roster
 from neuronkit.model.config import CONFIG_NAME
 from neuronkit.model.course import Course
 
-Derived = TypeVar("Derived")
 _PATIENCE = 0.05  # seconds for which an edit waits for its files; a large group's pages are finished behind it
 
 
@@ -46,7 +45,7 @@ class ClassState:
         return {student for student, name in names.items() if name and uses[name] > 1}
 
 
-def once_per_state(function: Callable[[ClassState], Derived]) -> Callable[[ClassState], Derived]:
+def once_per_state[Derived](function: Callable[[ClassState], Derived]) -> Callable[[ClassState], Derived]:
     """Keep a function's result until the class changes."""
 
     @wraps(function)

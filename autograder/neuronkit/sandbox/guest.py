@@ -30,7 +30,7 @@ def serve(channel: Channel) -> None:
         guest = _load(channel, *content)
 
 
-def _load(channel: Channel, steps: Any, functions: Any, allowed: Any, stand_ins: Any, questions: Any) -> "Guest":
+def _load(channel: Channel, steps: Any, functions: Any, allowed: Any, stand_ins: Any, questions: Any) -> Guest:
     seed_randomness()
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
     guest = Guest(channel, steps, functions, allowed, stand_ins)

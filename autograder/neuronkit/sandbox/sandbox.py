@@ -153,7 +153,7 @@ class Sandbox:
             else:
                 self._control.sendall(request.encode())
             return int(self._control.recv(32))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise GraderError("The process that runs student code was stopped from outside.") from None
 
     def clear_scratch(self) -> None:

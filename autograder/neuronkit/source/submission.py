@@ -16,13 +16,12 @@ from neuronkit.source import magics
 from neuronkit.source.checkpoints import code_above
 from neuronkit.source.document import MAX_CODE_CHARACTERS, UnreadableError, clean, read_document, source_text
 from neuronkit.source.forbidden_calls import forbidden_use
+from neuronkit.source.magics import repair
 from neuronkit.source.program import Program
 from neuronkit.source.slicing import reach
 from neuronkit.source.statements import FUNCTIONS, IMPORTS, Broken, Statement, TooLongError
 from neuronkit.source.written_answers import AnswerFinder
 
-_MAY_BE_NEWER = re.compile(r"""\b[rR]?[fFtT][rR]?["']|^\s*(?:(?:def|class) +\w+\[|type +\w|except .*,)""", re.MULTILINE)
-_MOST_NEWER_CHARACTERS = 30_000
 _PRELUDE = "the grader's prelude"
 _DECORATION = re.compile(r"^(my|compute|calc|calculate|get|stable)|_|\d+$")
 
@@ -31,16 +30,6 @@ class OtherAssignmentError(UnreadableError):
     def __init__(self, other: str, ours: str) -> None:
         super().__init__(f"This looks like work for the assignment {other}, not for {ours}.", "Hand in the right file.")
         self.other = other
-
-
-def repair(text: str) -> str:
-    """A statement that this Python cannot read, without IPython's additions and the syntax of later Pythons."""
-    text = magics.repair(text)
-    if len(text) > _MOST_NEWER_CHARACTERS or not _MAY_BE_NEWER.search(text):
-        return text
-    from neuronkit.source.newer_syntax import for_this_python  # slow to import
-
-    return for_this_python(text)
 
 
 class Source:

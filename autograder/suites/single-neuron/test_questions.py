@@ -17,7 +17,7 @@ def pairs_in(answer):
         pairs = ast.literal_eval(answer.strip()) if isinstance(answer, str) else answer
         pairs = pairs.items() if isinstance(pairs, dict) else pairs
         table = np.array([[np.asarray(part, dtype=float).item() for part in pair] for pair in pairs])
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError:
         table = np.empty(0)
     require(table.shape[1:] == (2,) and np.isfinite(table).all() and np.isin(table[:, 1], (0, 1)).all(), FORM)
     return table[:, 0], table[:, 1]

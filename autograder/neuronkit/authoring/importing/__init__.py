@@ -8,7 +8,6 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from neuronkit.authoring.generate import generated_files, write_files
 from neuronkit.authoring.generate.images import with_pasted_images_as_files, without_missing_images
@@ -31,7 +30,6 @@ from neuronkit.runtime.imports import package_of
 from neuronkit.sandbox.sandbox import Sandbox
 from neuronkit.source.document import UnreadableError
 
-T = TypeVar("T")
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
 _NOT_FOR_GRADED_CODE = {"IPython", "ipywidgets", "nbgrader", "neuronkit", "nose", "otter", "pytest"}
 
@@ -217,7 +215,7 @@ class _NotebookImporter:
         results = self._trying(conversion, Judge, judge_blank).exercises
         return sum(conversion.points[name] * result.fraction for name, result in results.items())
 
-    def _trying(self, conversion: Conversion, kind: type[Judge], body: Callable[[Judge, Suites], T]) -> T:
+    def _trying[T](self, conversion: Conversion, kind: type[Judge], body: Callable[[Judge, Suites], T]) -> T:
         """Call `body` on the assignment, in a course of its own that is then thrown away."""
         with contextlib.ExitStack() as stack:
             root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="neuronkit-import-")))

@@ -295,7 +295,7 @@ def _python(code: str) -> str:
 def _is_python(code: str) -> bool:
     try:
         return bool(ast.parse(code) and code)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return False
 
 

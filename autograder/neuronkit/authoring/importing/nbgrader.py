@@ -89,6 +89,6 @@ def _points(number: int, roles: Any) -> float:
     try:
         if 0 <= (points := float(roles.get("points") or 0)) <= 10_000:
             return points
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise NotebookError(number, f"its points, `{roles['points']}`, are not a number from 0 to 10,000.")

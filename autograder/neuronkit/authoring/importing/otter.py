@@ -110,7 +110,7 @@ def _settings(cell: int, text: str) -> dict[str, Any]:
     try:
         if isinstance(settings := yaml.safe_load(text) or {}, dict):
             return settings
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         pass
     raise NotebookError(cell, "its settings are not `key: value` lines of YAML.")
 
@@ -189,7 +189,7 @@ def _with_its_call(cell: int, code: str) -> str:
                 arguments = (_environment(test) if each.arg == "env" else each.arg for each in parameters.args)
                 call = f"{name}({', '.join(arguments)})"
                 return "\n".join([*code.split("\n")[:end], "", call])
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         pass
     raise NotebookError(cell, "with `ok_format: false`, a test starts with a function.")
 

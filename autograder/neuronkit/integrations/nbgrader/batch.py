@@ -108,7 +108,7 @@ class Batch:
         folder = self._folder("submitted", student)
         try:
             return time_handed_in(folder)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             self._log.warning("%s holds no readable time, so that work's lateness is unknown.", folder / RECEIPTS[0])
             return None
 

@@ -59,7 +59,7 @@ def _their_cells(work: Work) -> Iterator[_Cell]:
     yield from (_Cell("code", f"# {name}.py\n{clean(source_text(code))}") for name, code in helpers.items())
     try:
         cells = [_read_cell(cell) for cell in json.loads(source_text(work.content), strict=False)["cells"]]
-    except (ValueError, LookupError, TypeError, RecursionError):  # a script, or an old kind of notebook
+    except ValueError, LookupError, TypeError, RecursionError:  # a script, or an old kind of notebook
         try:
             cells = [_Cell("code", section.text) for section in read_document(work.filename, work.content).code]
         except UnreadableError:  # staff marked it by hand

@@ -34,7 +34,7 @@ class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
         # No event of otter's can call off its kernel, which would take longer to start than grading takes.
         python_runner.grade_notebook = partial(_instead_of_the_kernel, python_runner.grade_notebook, self, results)
 
-    def identify(self) -> "Plugin":
+    def identify(self) -> Plugin:
         """An event of our own, by which a collection of plugins shows whether it holds this one."""
         return self
 
@@ -64,7 +64,7 @@ class _Results(GradingResults):  # type: ignore[misc]
         return self.as_json
 
 
-def otter_results(graded: "Graded", kind: type[GradingResults] = GradingResults) -> GradingResults:
+def otter_results(graded: Graded, kind: type[GradingResults] = GradingResults) -> GradingResults:
     """The result as otter's own objects, so that it can be unpickled where neuronkit is not installed."""
     from neuronkit.feedback.text import exercise_text, summary_text
 
@@ -92,7 +92,7 @@ def pickled(results: GradingResults) -> bytes:
     return bytes(dill.dumps(results))
 
 
-def _test_file(name: str, mark: "Mark", text: str, passed: bool) -> TestFile:
+def _test_file(name: str, mark: Mark, text: str, passed: bool) -> TestFile:
     case = TestCase(name, body="", hidden=False, points=mark.max, success_message=None, failure_message=None)
     file = ExceptionTestFile(name, name, [case], all_or_nothing=False)
     file.test_case_results = [TestCaseResult(case, text, passed)]
