@@ -100,7 +100,7 @@ def test_an_override_survives_new_work_is_flagged_and_can_be_undone(school):
     assert "75.5" in school.page("ada")
     assert "Copied." not in school.page("ada")
     school.write("in/ada.py", work() + b"# again\n")
-    assert "No total for ada. Staff set a score by hand" in school.run("grade", "in")
+    assert "No total for ada. Staff set a score or a penalty by hand" in school.run("grade", "in")
     assert (totals(school)["ada"], school.students()["ada"]["flagged"]) == (None, ["sigmoid"])
     history = school.run("history", "ada")
     assert "kim set sigmoid to 2.5. Reason: Copied." in history

@@ -213,4 +213,40 @@ def test_deciding_a_late_resubmission_leaves_the_better_attempt_counting(empty, 
     assert totals(empty) == {"42": ({"none": 85, "1": 84, "3 days": on_time}[penalty],)}
     assert not empty.book().warnings()
     empty.graded("third.zip", {"libo_LATE_42_903_hw.py": work("Later still")})
-    assert totals(empty)["42"] == ((85,) if penalty == "none" else (None, "changed"))
+    assert totals(empty)["42"] == ((85,) if penalty == "none" else (None, "late"))
+
+
+def test_each_late_attempt_with_no_time_keeps_its_own_penalty(empty):
+    empty.configure(new="    attempt: best" + LATE)
+    empty.graded("first.zip", {"libo_LATE_42_901_hw.py": work()})
+    edit(empty, "decide", "late", "1 day")
+    empty.graded("second.zip", {"libo_LATE_42_902_hw.py": work("Again")})
+    assert totals(empty) == {"42": (None, "late")}
+    assert "That is for libo_LATE_42_901_hw.py" in empty.run("decide", "late", "3 days")
+    assert totals(empty) == {"42": (75,)} and not empty.book().warnings()
+    empty.run("undo", "2")
+    assert totals(empty) == {"42": (None, "late")}
+    edit(empty, "decide", "late", "2")
+    assert totals(empty) == {"42": (83,)}
+
+
+def test_an_extension_reopens_the_penalty_of_an_attempt_that_does_not_count(empty):
+    empty.configure(new="    attempt: best" + LATE)
+    for number, penalty in ((1, "3 days"), (2, "1 day")):
+        empty.graded(f"{number}.zip", {f"libo_LATE_42_90{number}_hw.py": work(str(number))})
+        edit(empty, "decide", "late", penalty)
+    edit(empty, "extension", "42", "1 day", "")
+    for penalty in ("2 days", "none"):
+        assert totals(empty) == {"42": (None, "untimed")}
+        edit(empty, "decide", "untimed", penalty)
+    assert totals(empty) == {"42": (85,)}
+
+
+def test_an_override_counts_toward_the_attempt_that_it_was_given_to(empty):
+    empty.configure(new="    attempt: best\n")
+    empty.graded("first.zip", {"libo_42_901_hw.py": work(**SUMMED)})
+    edit(empty, "override", "42", "questions", "15", "Answered in the lab")
+    (raised,) = totals(empty)["42"]
+    assert empty.graded("second.zip", {"libo_42_902_hw.py": work()}) == {"42": raised} and raised > 85
+    edit(empty, "override", "42", "sigmoid", "0", "Copied")
+    assert totals(empty) == {"42": (raised - 12,)}

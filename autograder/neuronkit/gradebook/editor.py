@@ -11,7 +11,7 @@ from neuronkit.gradebook.attempts import Attempt
 from neuronkit.gradebook.deadlines import section_extensions
 from neuronkit.gradebook.edits import Edit
 from neuronkit.gradebook.gradebook import Gradebook
-from neuronkit.gradebook.holds import MARKED_LATE, MAYBE_LATE, doubted_edits
+from neuronkit.gradebook.holds import doubted_edits
 from neuronkit.gradebook.intake import find_file
 from neuronkit.gradebook.repairs import check_id, failed_check, machine_marked, read_answer
 from neuronkit.gradebook.rows import Row
@@ -120,9 +120,9 @@ class GradeEditor:
             return edit
         if item == LATE_PENALTY:
             edit = _as_penalty(row, replace(edit, points=read_penalty(points, most, policy)))
-            if len(row.counted.contenders) > 1:  # The late attempt need not be the one that counts now.
-                is_held = any(hold in (MARKED_LATE, MAYBE_LATE) for hold in row.grade.holds)
-                edit = edit if is_held else _as_penalty(self.book.penalised_by(edit), edit)
+            is_asked_for = any(hold.kind in ("late", "untimed", "penalty", "changed") for hold in row.grade.holds)
+            if len(row.counted.contenders) > 1 and not is_asked_for:  # It may be for an attempt that does not count.
+                edit = _as_penalty(self.book.penalised_by(edit), edit)
         else:
             value = read_points(points, 0, most + row.grade.max * bonus, item, "" if bonus else _BONUS)
             edit = replace(edit, points=value, bonus=value > most)

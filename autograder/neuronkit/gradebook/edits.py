@@ -201,6 +201,11 @@ class EditState:
         edit = self.current.get(("override", student, item))
         return edit if edit and edit.points is not None else None
 
+    def penalties(self, student: str) -> list[Edit]:
+        """Each time that staff set or removed the student's late penalty, and did not undo it, oldest first."""
+        theirs = (edit for edit in self.history if edit.key == ("override", student, LATE_PENALTY))
+        return [edit for edit in theirs if not edit.undoes and edit.id not in self.undone]
+
     def waived(self, student: str, digest: str) -> bool:
         return any(edit.text == _WAIVER for edit in self._dismissed.get((student, digest), ()))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from neuronkit.gradebook.attempts import Attempt, AttemptStore
-from neuronkit.gradebook.best_attempt import best_of, with_penalty
+from neuronkit.gradebook.best_attempt import best_of, score_each
 from neuronkit.gradebook.counting import Counted, CountingRules, Settlement, count
 from neuronkit.gradebook.database import Store
 from neuronkit.gradebook.deadlines import Deadline, find_deadlines, listed_extensions
@@ -22,7 +22,7 @@ from neuronkit.gradebook.repairs import repair_holds, with_repairs
 from neuronkit.gradebook.results import Results, StoredResult
 from neuronkit.gradebook.rosters import RosterStore
 from neuronkit.gradebook.rows import Row, judgement_of, needs_judging
-from neuronkit.gradebook.scoring import LATE_PENALTY, maxima, score
+from neuronkit.gradebook.scoring import maxima, score
 from neuronkit.gradebook.staleness import fingerprint
 from neuronkit.gradebook.typed_ids import with_id_holds
 from neuronkit.gradebook.ungraded_files import file_holds
@@ -239,7 +239,7 @@ class Gradebook:
         results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
         edit_state = self._edits_with(replace(penalty, seen={}, untimed=False))
         rows = self._contenders(row.counted, row.person, results, edit_state, deadline)
-        return best_of([each for each in rows if each.grade.penalty_by_hand], policy=None)
+        return best_of([each for each in rows if each.grade.penalty_by_hand], None, edit_state.without_penalties)
 
     def _row(
         self,
@@ -250,9 +250,7 @@ class Gradebook:
         deadline: Deadline,
     ) -> Row:
         rows = self._contenders(outcome, person, results, edit_state, deadline)
-        by_hand = edit_state.override(rows[0].student, LATE_PENALTY)
-        by_hand = by_hand and replace(by_hand, points=by_hand.points_now(self.maxima))
-        row = rows[0] if len(rows) == 1 else best_of(rows, self._policy(deadline), by_hand)
+        row = best_of(rows, self._policy(deadline), edit_state)
         doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
         holds = edit_state.undecided(doubts, row.student, row.attempt.digest)
         return replace(row, grade=held(row.grade, holds)) if holds else row
@@ -276,15 +274,13 @@ class Gradebook:
         student, policy = outcome.contenders[0].student, self._policy(deadline)
         extension = deadline.after(edit_state.current.get(("extension", student, "")))
         unjudged = tuple(a for a in outcome.contenders if needs_judging(a, results.get(a.work_key), self.rules))
-        rows = []
-        for attempt in outcome.contenders:
+
+        def row(attempt: Attempt, edits: EditState) -> Row:
             result, name = results.get(attempt.work_key), (person and person.name) or attempt.submission.name
-            grade = self._grade(attempt, name, result, edit_state, policy, extension)
-            rows.append(Row(grade, attempt, result, extension, deadline.due, person, outcome, unjudged))
-        if len(rows) > 1 and (by_hand := edit_state.override(student, LATE_PENALTY)):
-            plain = self._contenders(outcome, person, results, edit_state.without_penalties, deadline)
-            return with_penalty(plain, rows, by_hand)
-        return rows
+            grade = self._grade(attempt, name, result, edits, policy, extension)
+            return Row(grade, attempt, result, extension, deadline.due, person, outcome, unjudged)
+
+        return score_each(outcome.contenders, row, edit_state)
 
     def _grade(
         self,

@@ -33,7 +33,7 @@ ON_TIME_IN_CANVAS = Hold(
 )
 CHANGED_WORK = Hold(
     "changed",
-    "Staff set a score by hand, and other work has come in since.",
+    "Staff set a score or a penalty by hand, and other work has come in since.",
     "Run `neuronkit decide changed keep [STUDENT...]`, or `remove` in place of `keep`.",
 )
 OUTDATED_PENALTY = Hold(
