@@ -78,7 +78,11 @@ def through_files(school):
 
     def grade(number, uploads, *options):
         names = {user: PEOPLE[user][3 if WEEK_2[0] in options else 0].lower().replace(", ", "") for user in uploads}
-        files = {f"{names[user]}_{user}_{number}{user}_hw.py": content for user, (_, content) in uploads.items()}
+        due = {"Lab A": "04-02", "Lab B": "04-02"} if WEEK_2[0] in options else {"Lab A": "03-03", "Lab B": "03-05"}
+        files = {
+            f"{names[user]}{'_LATE' * (day > due[PEOPLE[user][2]])}_{user}_{number}{user}_hw.py": content
+            for user, (day, content) in uploads.items()
+        }
         times = "".join(f"{PEOPLE[user][1]},2025-{day} 12:00\n" for user, (day, _) in uploads.items())
         school.write("times.csv", "Login,Submitted at\n" + times)
         school.run("grade", school.write(f"{number}.zip", zipped(files)), "--times", "times.csv", *options)

@@ -217,7 +217,8 @@ class Gradebook:
         deadlines, unknown = find_deadlines(self.settings.late, self.listed_extensions, counted, people, edit_state)
         rows, withdrawn = dict[str, Row](), dict[str, Row]()
         for student, outcome in counted.items():
-            row = self._row(outcome, people.get(student), results, edit_state, deadlines.get(student, Deadline()))
+            contenders = self._contenders(outcome, people.get(student), results, edit_state, deadlines)
+            row = self._counting(contenders, edit_state)
             (withdrawn if row.person and row.person.withdrawn else rows)[student] = row
         if any(row.submission.status == "missing" for row in rows.values()):
             roster, name = self.roster(), self.assignment.name
@@ -230,37 +231,28 @@ class Gradebook:
         """One row with its newest results, without loading the class again."""
         row = snapshot.rows.get(student) or snapshot.withdrawn[student]
         results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
-        deadline = snapshot.deadlines.get(student, Deadline())
-        return self._row(row.counted, row.person, results, self.edit_log.edit_state(), deadline)
+        edits = self.edit_log.edit_state()
+        return self._counting(self._contenders(row.counted, row.person, results, edits, snapshot.deadlines), edits)
 
     def penalised_by(self, penalty: Edit) -> Row:
         """The best of the student's attempts that this penalty, which is not stored, would reach."""
-        row, deadline = self.row(penalty.subject), self.snapshot().deadlines.get(penalty.subject, Deadline())
+        row = self.row(penalty.subject)
         results = self.results.by_work(attempt.work_key for attempt in row.counted.contenders)
         edit_state = self._edits_with(replace(penalty, seen={}, untimed=False))
-        rows = self._contenders(row.counted, row.person, results, edit_state, deadline)
+        rows = self._contenders(row.counted, row.person, results, edit_state, self.snapshot().deadlines)
         return best_of([each for each in rows if each.grade.penalty_by_hand], None, edit_state.without_penalties)
 
-    def _row(
-        self,
-        outcome: Counted,
-        person: Person | None,
-        results: Mapping[str, StoredResult],
-        edit_state: EditState,
-        deadline: Deadline,
-    ) -> Row:
-        rows = self._contenders(outcome, person, results, edit_state, deadline)
-        row = best_of(rows, self._policy(deadline), edit_state)
+    def _counting(self, rows: list[Row], edit_state: EditState) -> Row:
+        """The one of a student's contenders that counts."""
+        row = best_of(rows, self._policy(rows[0].due), edit_state)
         doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
         holds = edit_state.undecided(doubts, row.student, row.attempt.digest)
         return replace(row, grade=held(row.grade, holds)) if holds else row
 
-    def _policy(self, deadline: Deadline) -> LateSettings | None:
+    def _policy(self, due: datetime | None) -> LateSettings | None:
         """The late policy, with one student's own due date."""
         policy = self.settings.late
-        if policy and deadline.due and deadline.due != policy.due:
-            return policy.model_copy(update={"due": deadline.due})
-        return policy
+        return policy.model_copy(update={"due": due}) if policy and due and due != policy.due else policy
 
     def _contenders(
         self,
@@ -268,10 +260,12 @@ class Gradebook:
         person: Person | None,
         results: Mapping[str, StoredResult],
         edit_state: EditState,
-        deadline: Deadline,
+        deadlines: Mapping[str, Deadline],
     ) -> list[Row]:
         """A row for each attempt that may count."""
-        student, policy = outcome.contenders[0].student, self._policy(deadline)
+        student = outcome.contenders[0].student
+        deadline = deadlines.get(student, Deadline())
+        policy = self._policy(deadline.due)
         extension = deadline.after(edit_state.current.get(("extension", student, "")))
         unjudged = tuple(a for a in outcome.contenders if needs_judging(a, results.get(a.work_key), self.rules))
 
