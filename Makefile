@@ -1,5 +1,5 @@
 # make demo        installs the core in .venv, and grades the example class
-# make test-quick  adds the development tools, and runs the tests that are not marked slow, in about a minute
+# make test-quick  adds the development tools, and runs the tests that are not marked slow, in a minute or two
 # make test        runs every test
 #
 # Name another Python like this: make demo PYTHON=python3.15. Later commands keep to it.
