@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -48,7 +49,9 @@ def test_a_worker_that_dies_fails_the_run_after_the_rest_is_written(empty):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_keeps_every_finished_result(empty, ending):
     hand_in_with_one_that_waits(empty)
-    with empty.start("grade", "in", "--jobs", 1, start_new_session=True) as run:
+    # A shell's background job ignores Ctrl-C, and so would the commands that it starts.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with empty.start("grade", "in", "--jobs", 1, start_new_session=True, preexec_fn=heed_ctrl_c) as run:
         wait_for_the_earlier_results(empty, run)
         [worker] = psutil.Process(run.pid).children()
         os.killpg(run.pid, ending)
