@@ -1,6 +1,7 @@
 """In doubt, no total."""
 
 import csv
+from dataclasses import replace
 
 import pytest
 from gradebook.school import LATE, SUMMED, work
@@ -250,3 +251,14 @@ def test_an_override_counts_toward_the_attempt_that_it_was_given_to(empty):
     assert empty.graded("second.zip", {"libo_42_902_hw.py": work()}) == {"42": raised} and raised > 85
     edit(empty, "override", "42", "sigmoid", "0", "Copied")
     assert totals(empty) == {"42": (raised - 12,)}
+
+
+def test_a_change_of_points_does_not_let_a_penalised_attempt_displace_a_better_one(empty):
+    empty.configure(new="    attempt: best" + LATE)
+    empty.graded("first.zip", {"libo_42_901_hw.py": work(**SUMMED)})
+    empty.graded("second.zip", {"libo_LATE_42_902_hw.py": work()})
+    editor = GradeEditor(empty.book())
+    editor.save(replace(editor.penalty("42", "3 days"), newest_attempt=0))  # as older records store it
+    empty.configure("sigmoid: 12", "sigmoid: 24")
+    row = empty.book().row("42")
+    assert (row.submission.origin, row.grade.total) == ("libo_42_901_hw.py", row.grade.earned)

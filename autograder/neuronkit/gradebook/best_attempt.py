@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from neuronkit.gradebook.attempts import Attempt
 from neuronkit.gradebook.edits import Edit, EditState
-from neuronkit.gradebook.holds import MARKED_LATE, MAYBE_LATE, ON_TIME_IN_CANVAS, OUTDATED_PENALTY
+from neuronkit.gradebook.holds import CHANGED_WORK, MARKED_LATE, MAYBE_LATE, ON_TIME_IN_CANVAS, OUTDATED_PENALTY
 from neuronkit.gradebook.lateness import lateness
 from neuronkit.gradebook.rows import Row
 from neuronkit.gradebook.scoring import LATE_PENALTY
@@ -82,5 +82,5 @@ def _least_penalty(row: Row, policy: LateSettings | None, edits: EditState) -> f
     by_policy = grade.max * lateness(row.submission, policy, row.extension).percent / 100
     if not (grade.penalty_by_hand and (by_hand := edits.override(row.student, LATE_PENALTY))):
         return by_policy
-    came_since = row.attempt.id > by_hand.newest_attempt and LATE_PENALTY in grade.flagged
+    came_since = row.attempt.id > by_hand.newest_attempt and CHANGED_WORK in grade.holds
     return min(by_policy, grade.late_penalty) if came_since or OUTDATED_PENALTY in grade.holds else grade.late_penalty
