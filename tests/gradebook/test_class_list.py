@@ -76,8 +76,11 @@ def test_who_withdraws_leaves_every_assignment_and_can_come_back(course):
     first = course.take_in("first", {"ada.py": STUB, "cy.py": FLAWED}, ROSTER)
     course.take_in("second", {"ada.py": STUB}, ROSTER.replace("cy,Cy Ng,B,Blue\n", ""), WEEK_2)
     again = take_in(first, [course.root / "first"], course.write("roster.csv", ROSTER))  # the old command
-    assert "stay withdrawn, although it lists them: cy" in again.notes[0]
-    assert again.notes[1:] == ["They have withdrawn, so their work is kept but not graded: cy."]
+    assert again.notes == [
+        "roster.csv was given before, so these stay withdrawn, although it lists them: cy. "
+        "If this roster is the newer, give it again with --amend.",
+        "They have withdrawn, so their work is kept but not graded: cy.",
+    ]
     assert (list(origins(first)), first.work("cy").content) == (["ada", "bo", "dee"], FLAWED.encode())
     course.take_in("", {}, ROSTER, WEEK_2)
     assert origins(first)["cy"] == "cy.py"

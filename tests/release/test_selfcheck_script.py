@@ -68,7 +68,8 @@ def test_a_release_works_on_python_3_10(any_assignment, tmp_path, on_python_3_10
 def test_a_mistake_is_named_on_python_3_10(tmp_path, on_python_3_10):
     write_files(tmp_path, student_files(single_neuron()))
     expected = check(tmp_path, MIRRORED)[1]
-    assert "sigmoid" in expected and " ".join(on_python_3_10("selfcheck.py").stdout.split()) == expected
+    assert "Your sigmoid is mirrored" in expected
+    assert " ".join(on_python_3_10("selfcheck.py").stdout.split()) == expected
 
 
 def test_untouched_then_solved(any_assignment, tmp_path):

@@ -198,8 +198,8 @@ def _report(editor: GradeEditor, action: list[Edit], unconfined: bool = False) -
     judge_with_progress(book, unjudged, None, unconfined)
     failed_pages, rows = book.publish(), book.snapshot().rows
     for student in book.section(action[0].subject) if action[0].kind == "section" else students_of(action):
-        if student in rows:
-            say(_state_of((row := rows[student]).grade))
+        if row := rows.get(student):
+            say(_state_of(row.grade))
             if len(row.counted.contenders) > 1:
                 say(f"  That is for {row.attempt.name_among(row.attempts)}, which is or may be their best attempt.")
     raise_for_faults([book.row(row.student) for row in unjudged], failed_pages)

@@ -61,7 +61,7 @@ def best_of(rows: Sequence[Row], policy: LateSettings | None, edits: EditState) 
         total = _most_earned(row, edits) - _least_penalty(row, policy, edits)
         return round(max(total, 0.0), 6), row.grade.total is not None
 
-    return rows[0] if len(rows) == 1 else max(rows, key=most_possible)
+    return max(rows, key=most_possible)
 
 
 def _most_earned(row: Row, edits: EditState) -> float:

@@ -88,7 +88,7 @@ def read_penalty(text: str, maximum: float, policy: LateSettings | None) -> floa
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except KeyError, OSError:  # an account with no name, as in some containers
+    except OSError:  # an account with no name, as in some containers
         return "staff"
 
 

@@ -244,7 +244,7 @@ class Gradebook:
 
     def _counting(self, rows: list[Row], edit_state: EditState) -> Row:
         """The one of a student's contenders that counts."""
-        row = best_of(rows, self._policy(rows[0].due), edit_state)
+        row = rows[0] if len(rows) == 1 else best_of(rows, self._policy(rows[0].due), edit_state)
         doubts = *file_holds(row, rows, self.zone), *repair_holds(row, edit_state, self.assignment)
         holds = edit_state.undecided(doubts, row.student, row.attempt.digest)
         return replace(row, grade=held(row.grade, holds)) if holds else row

@@ -94,7 +94,7 @@ def _receive(connection: Connection) -> Any:
 
 def cores() -> int:
     """How many processors this process may use, which in a container can be far fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def judge_one(assignment: Assignment, work: Work, unconfined: bool = False) -> Result:

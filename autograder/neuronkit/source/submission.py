@@ -16,7 +16,7 @@ from neuronkit.source import magics
 from neuronkit.source.checkpoints import code_above
 from neuronkit.source.document import MAX_CODE_CHARACTERS, UnreadableError, clean, read_document, source_text
 from neuronkit.source.forbidden_calls import forbidden_use
-from neuronkit.source.magics import repair
+from neuronkit.source.magics import repair  # the self-check replaces this with one that needs no IPython
 from neuronkit.source.program import Program
 from neuronkit.source.slicing import reach
 from neuronkit.source.statements import FUNCTIONS, IMPORTS, Broken, Statement, TooLongError
